@@ -1,0 +1,1 @@
+"""What solutions share. Nothing here knows any solution."""

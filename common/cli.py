@@ -1,0 +1,143 @@
+"""Running a function as a command, through fire.
+
+Left alone, fire runs the job before it notices a mistyped flag, and reads `--title 1984` as a number.
+So every word is first checked against the function's signature, and handed on as a typed literal.
+"""
+
+import dataclasses
+import inspect
+import os
+import re
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from inspect import Parameter
+from pathlib import Path
+from typing import Any, NoReturn
+
+from common.console import note
+from common.errors import UserError, unknown
+from common.flags import BOOLEANS, convert, field_types, spelling
+
+_FLAG = re.compile(r"(?:--([A-Za-z][\w-]*)|-([A-Za-z]))(?:=(.*))?", re.DOTALL)
+_EXTRAS = {
+    "neural": ("torch", "transformers", "accelerate", "torch_geometric"),
+    "portal": ("fastapi", "uvicorn"),
+}
+
+
+def run(
+    command: Callable[..., object],
+    argv: Sequence[str] | None = None,
+    config_type: Any = None,
+    name: str | None = None,
+) -> None:
+    """Call `command` with the command line. The fields of the dataclass `config_type` become flags too."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    name = name or Path(sys.argv[0]).name
+    signature = _signature(command, config_type)
+    try:
+        if {"-h", "--help"} & set(words):
+            print(_help(command, config_type, signature, name))
+            return
+        arguments, flags = _parse(words, signature)
+        import fire
+
+        def call(*args: Any, **kwargs: Any) -> None:
+            command(*args, **kwargs)
+
+        fire.Fire(call, [*map(repr, arguments), *(f"--{k}={v!r}" for k, v in flags.items())], name)
+        sys.stdout.flush()
+    except UserError as error:
+        fail(error)
+    except BrokenPipeError:  # `| head` has read enough; keep Python from complaining as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}" if error.filename else error)
+    except ModuleNotFoundError as error:
+        for extra, modules in _EXTRAS.items():
+            if error.name in modules:
+                fail(f'this needs {error.name}; in the project\'s folder, run: pip install ".[{extra}]"')
+        raise
+    except KeyboardInterrupt:
+        fail("interrupted", status=130)
+
+
+def fail(message: object, status: int = 1) -> NoReturn:
+    note(f"error: {message}")
+    sys.exit(status)
+
+
+def _signature(command: Callable[..., object], config_type: Any) -> inspect.Signature:
+    signature = inspect.signature(command, eval_str=True)
+    if config_type is None:
+        return signature
+    own = {p.name: p for p in signature.parameters.values() if p.kind is not Parameter.VAR_KEYWORD}
+    types = field_types(config_type)
+    fields = [
+        Parameter(field.name, Parameter.KEYWORD_ONLY, default=field.default, annotation=types[field.name])
+        for field in dataclasses.fields(config_type)
+        if field.name not in own
+    ]
+    return inspect.Signature([*own.values(), *fields])
+
+
+def _parse(words: list[str], signature: inspect.Signature) -> tuple[list[Any], dict[str, Any]]:
+    parameters = signature.parameters.values()
+    named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+    takes_any_flag = any(p.kind is p.VAR_KEYWORD for p in parameters)
+    arguments, flags = [], {}
+    while words:
+        word = words.pop(0)
+        if not (match := _FLAG.fullmatch(word)):
+            arguments.append(word)
+            continue
+        key, value = match[1].replace("-", "_") if match[1] else _expand(match[2], named), match[3]
+        negated = re.sub("^no_?", "", key)
+        if key not in named and negated in named and named[negated].annotation is bool:
+            key, value = negated, "false"
+        if key not in named and not takes_any_flag:
+            raise unknown("flag", spelling(key), map(spelling, named))
+        # A flag that the signature does not name stays text: the command checks it against its config.
+        annotation = named[key].annotation if key in named else None
+        if value is None:
+            follows = bool(words) and not _FLAG.fullmatch(words[0])
+            if follows and (annotation is not bool or words[0].lower() in BOOLEANS):
+                value = words.pop(0)
+            elif annotation in (bool, None):
+                value = "true"
+            else:
+                raise UserError(f"{spelling(key)} needs a value")
+        flags[key] = convert(key, value, annotation)
+    try:
+        signature.bind(*arguments, **flags)
+    except TypeError as error:
+        raise UserError(f"{error}; see --help") from None
+    slots = [p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.VAR_POSITIONAL)]
+    slots += slots[-1:] * len(arguments)
+    return [convert(p.name, word, p.annotation) for word, p in zip(arguments, slots, strict=False)], flags
+
+
+def _expand(letter: str, named: Mapping[str, Parameter]) -> str:
+    """fire's help offers `-d` for `--data` where no other flag starts with that letter."""
+    matches = [name for name in named if name.startswith(letter)]
+    if len(matches) != 1:
+        raise unknown("flag", f"-{letter}", map(spelling, matches or named))
+    return matches[0]
+
+
+def _help(command: Callable[..., object], config_type: Any, signature: inspect.Signature, name: str) -> str:
+    from fire import helptext, trace
+
+    def documented() -> None: ...
+
+    docs = [inspect.getdoc(command) or ""]
+    if config_type is not None:
+        docs += [] if "Args:" in docs[0] else ["\n\nArgs:"]
+        docs += [inspect.cleandoc(c.__doc__ or "").partition("Args:")[2] for c in config_type.__mro__]
+    documented.__doc__ = "".join(docs)
+    bare = [p.replace(annotation=Parameter.empty) for p in signature.parameters.values()]
+    documented.__signature__ = inspect.Signature(bare)  # type: ignore[attr-defined]
+    text = helptext.HelpText(documented, trace.FireTrace(documented, name=name))
+    text = re.sub(r" +Type: Optional\[\]\n +Default: None\n", "", text)
+    return re.sub(r"--\w+", lambda flag: flag[0].replace("_", "-"), text)
