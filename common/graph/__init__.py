@@ -1,0 +1,1 @@
+"""Dated citation graphs: reading them, and judging rankings of their papers."""

@@ -1,0 +1,72 @@
+"""Reading a graph from a file, or from every table and export in a folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from common.console import progress
+from common.errors import UserError
+from common.graph import formats
+from common.graph.graph import CitationGraph, GraphBuilder
+from common.graph.records import Record, numbered_records, numbered_rows
+
+_TABLES = {".csv", ".tsv"}
+_JSON = {".json", ".jsonl", ".ndjson", ".gz", ".zip"}
+_COLUMNS = "the columns citing and cited, or id, title and date (or year)"
+
+
+def read_graph(path: str | Path) -> CitationGraph:
+    builder = GraphBuilder()
+    read_into(builder, Path(path))
+    graph = builder.build()
+    if not graph.papers:
+        cause = (
+            "none has a date or year"
+            if graph.left_out["undated papers"]
+            else "it lists only citations, or nothing"
+        )
+        raise UserError(f"{path} holds no dated papers: {cause}")
+    return graph
+
+
+def read_into(builder: GraphBuilder, path: Path) -> None:
+    for file in sorted(_files(path), key=_needs_papers_first):
+        for line, record in progress(_records(file), f"reading {file.name}"):
+            try:
+                formats.add_record(builder, record)
+            except UserError as error:
+                raise at_line(file, line, error) from error
+
+
+def at_line(file: Path, line: int, error: UserError) -> UserError:
+    return UserError(f"{file}, line {line}: {error}")
+
+
+def is_table(file: Path) -> bool:
+    return bool(_TABLES.intersection(suffix.lower() for suffix in file.suffixes[-2:]))
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise UserError(f"{path} does not exist")
+    if not path.is_dir():
+        return [path]
+    files = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.suffix.lower() in _TABLES | _JSON
+        and file.is_file()
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    ]
+    if not files:
+        raise UserError(f"{path} holds no graph: expected papers.jsonl and citations.csv, or an export")
+    return files
+
+
+def _records(file: Path) -> Iterator[tuple[int, Record]]:
+    if is_table(file):
+        return numbered_rows(file, formats.is_header, _COLUMNS)
+    return ((line, item) for line, record in numbered_records(file) for item in formats.unwrapped(record))
+
+
+def _needs_papers_first(file: Path) -> bool:
+    return formats.is_dump_supplement(next(_records(file), (0, {}))[1])
