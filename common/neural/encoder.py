@@ -1,6 +1,7 @@
 """Hugging Face encoders, run on no more tokens than the texts have."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,44 +10,56 @@ import transformers
 from torch import Tensor, nn
 
 from common.errors import UserError
+from common.neural.packed import can_pack, packed_states
 
 Tokens = Sequence[int]
 
-# A CPU is at full speed on a few hundred tokens, so padding costs it more than further calls do.
-# For a GPU it is the other way round.
-_MAX_TOKENS = {"cpu": 1024, "gpu": 16384}
-_MAX_PADDING = {"cpu": 48, "gpu": 4096}
+# Tokens in one call: what stays in a CPU's cache, and what keeps a GPU busy.
+_CPU_TOKENS, _GPU_TOKENS = 1536, 16384
 
 
-def load_encoder(name: str | Path, *, weights: bool = True) -> tuple[Any, Any]:
-    """The tokenizer and model of a hub name or folder. Without `weights`, only the architecture."""
+@contextmanager
+def _loading(name: str | Path) -> Iterator[None]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        config = transformers.AutoConfig.from_pretrained(name)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        if not weights:
-            return tokenizer, transformers.AutoModel.from_config(config, dtype=torch.float32)
-        return tokenizer, transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
+        yield
     except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0][:160]
+        cause = str(error).strip().partition("\n")[0][:160]
         raise UserError(
             f"cannot load the encoder {name} ({cause}); give --encoder a Hugging Face name or a model folder"
         ) from error
 
 
-def length_groups(lengths: Sequence[int], device: torch.device) -> Iterator[list[int]]:
-    """The indices of `lengths`, in groups that need little padding."""
-    kind = "cpu" if device.type == "cpu" else "gpu"
+def check_encoder(name: str | Path) -> None:
+    with _loading(name):
+        transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+
+
+def load_encoder(name: str | Path, *, weights: bool = True) -> tuple[Any, Any]:
+    """The tokenizer and model of a hub name or folder. Without `weights`, only the architecture."""
+    with _loading(name):
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        options = {"dtype": torch.float32, "trust_remote_code": False}
+        if not weights:
+            return tokenizer, transformers.AutoModel.from_config(config, **options)
+        return tokenizer, transformers.AutoModel.from_pretrained(name, **options)
+
+
+def length_groups(lengths: Sequence[int], budget: int, padded: bool) -> Iterator[list[int]]:
+    """The indices of `lengths`, longest first, in groups of up to `budget` tokens.
+
+    Where groups are `padded`, one also ends before a quarter of the budget has gone on padding.
+    """
     group: list[int] = []
-    padding = 0
+    tokens = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
-        if group:
-            width = lengths[group[0]]
-            padding += width - lengths[index]
-            if padding > _MAX_PADDING[kind] or width * (len(group) + 1) > _MAX_TOKENS[kind]:
-                yield group
-                group, padding = [], 0
+        tokens += lengths[index]
+        size = lengths[group[0]] * (len(group) + 1) if padded and group else tokens
+        if group and (size > budget or size - tokens > budget / 4):
+            yield group
+            group, tokens = [], lengths[index]
         group.append(index)
     if group:
         yield group
@@ -72,20 +85,24 @@ class TextEncoder(nn.Module):
         self.max_length: int = min(max_length, positions, self.tokenizer.model_max_length)
         if hasattr(self.model, "pooler"):
             self.model.pooler = None  # unused weights would stall training on several processes
-        if pooling == "cls" and self.model.config.model_type in ("bert", "roberta", "xlm-roberta"):
-            self.model.encoder.layer[-1].attention.output.register_forward_pre_hook(_first_token_only)
 
     def tokenize(self, texts: Sequence[str]) -> list[Tokens]:
         if not texts:
             return []
         return self.tokenizer(list(texts), truncation=True, max_length=self.max_length)["input_ids"]
 
+    def read(self, texts: Sequence[str]) -> Tensor:
+        return self(self.tokenize(texts))
+
     def forward(self, texts: Sequence[Tokens]) -> Tensor:
         device = self.model.device
         if not texts:
             return torch.zeros(0, self.width, device=device)
-        groups = list(length_groups([len(tokens) for tokens in texts], device))
-        vectors = torch.cat([self._encode([texts[i] for i in group]) for group in groups])
+        packs = can_pack(self.model)
+        budget = _CPU_TOKENS if device.type == "cpu" else _GPU_TOKENS
+        groups = list(length_groups([len(tokens) for tokens in texts], budget, padded=not packs))
+        encode = self._encode_packed if packs else self._encode_padded
+        vectors = torch.cat([encode([texts[i] for i in group]) for group in groups])
         return vectors[torch.tensor([i for group in groups for i in group], device=device).argsort()]
 
     def save_architecture(self, folder: Path) -> None:
@@ -93,15 +110,16 @@ class TextEncoder(nn.Module):
         self.model.config.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
-    def _encode(self, texts: Sequence[Tokens]) -> Tensor:
+    def _encode_packed(self, texts: Sequence[Tokens]) -> Tensor:
+        states = packed_states(self.model, texts, first_only=self.pooling == "cls")
+        if self.pooling == "cls":
+            return states
+        return torch.stack([own.mean(0) for own in states.split([len(tokens) for tokens in texts])])
+
+    def _encode_padded(self, texts: Sequence[Tokens]) -> Tensor:
         device, width, pad = self.model.device, len(texts[0]), self.tokenizer.pad_token_id or 0
         ids = torch.tensor([[*tokens, *[pad] * (width - len(tokens))] for tokens in texts], device=device)
         lengths = torch.tensor([len(tokens) for tokens in texts], device=device)[:, None]
         mask = torch.arange(width, device=device) < lengths
         states = self.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state
         return states[:, 0] if self.pooling == "cls" else (states * mask[..., None]).sum(1) / lengths
-
-
-def _first_token_only(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
-    """After the last attention only [CLS] is read, so the rest of that layer skips the other tokens."""
-    return tuple(states[:, :1] for states in inputs)

@@ -1,0 +1,48 @@
+"""Splitting labelled papers. A paper is never divided, and two copies of one paper are never parted."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from common.errors import UserError
+from common.labels import Example
+from common.paper import Paper
+
+Split = tuple[list[Example], list[Example]]  # to train on, and held out
+
+
+def identity(paper: Paper) -> str:
+    """The same for two copies of a paper under different ids."""
+    return re.sub(r"[\W_]+", "", paper.title.casefold()) or paper.id
+
+
+def k_fold(examples: Sequence[Example], folds: int, seed: int) -> list[Split]:
+    distinct = sorted({identity(example.paper) for example in examples})
+    if not 2 <= folds <= len(distinct):
+        raise UserError(
+            f"cannot make {folds} folds of {len(distinct)} papers; it takes from 2 to one a paper"
+        )
+    fold_of = dict(zip(distinct, np.random.default_rng(seed).permutation(len(distinct)) % folds, strict=True))
+    assigned = np.array([fold_of[identity(example.paper)] for example in examples])
+    return [_part(examples, assigned == fold) for fold in range(folds)]
+
+
+def inner_split(examples: Sequence[Example], seed: int) -> Split:
+    """8:2, for choosing an epoch or fitting a blend."""
+    return k_fold(examples, max(2, min(5, len({identity(example.paper) for example in examples}))), seed)[0]
+
+
+def time_split(examples: Sequence[Example], year: int) -> Split:
+    """Hold out the papers of `year` and later. Train on the rest, less earlier copies of those held out."""
+    early, late = _part(examples, np.array([(example.paper.year or 0) >= year for example in examples]))
+    held_out = {identity(example.paper) for example in late}
+    early = [example for example in early if identity(example.paper) not in held_out]
+    if not (early and late):
+        side = "before it to train on" if late else "from then on to score"
+        raise UserError(f"--holdout-from {year} leaves no paper {side}")
+    return early, late
+
+
+def _part(examples: Sequence[Example], held_out: np.ndarray) -> Split:
+    return [examples[i] for i in np.flatnonzero(~held_out)], [examples[i] for i in np.flatnonzero(held_out)]

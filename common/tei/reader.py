@@ -1,0 +1,55 @@
+"""A TEI file as a whole."""
+
+from pathlib import Path
+
+from common.errors import UserError
+from common.paper import Paper, Reference
+from common.tei.bibliography import read_entry
+from common.tei.mentions import attach_mentions
+from common.tei.passages import read_passages
+from common.tei.xml import TEI, parse, text_of
+
+MAX_BYTES = 32 * 2**20
+
+_HEADER = f"{TEI}teiHeader/{TEI}fileDesc"
+
+
+def read_tei(path: Path) -> Paper:
+    """The paper in a file. Its id is the file's name without extensions such as `.tei.xml`."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(min(path.stat().st_size or MAX_BYTES, MAX_BYTES) + 1)
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error
+    return parse_tei(content, path.stem.removesuffix(".tei").removesuffix(".grobid"), str(path))
+
+
+def parse_tei(content: bytes, paper_id: str, name: str | None = None) -> Paper:
+    """The paper in `content`. Errors call it `name`."""
+    name = name or paper_id
+    if len(content) > MAX_BYTES:
+        raise UserError(f"{name} is over the limit of {MAX_BYTES >> 20} MiB for one paper")
+    root = parse(content, name)
+    entries = [
+        entry for part in root.iter(f"{TEI}listBibl") for entry in part.iterchildren(f"{TEI}biblStruct")
+    ]
+    references = [read_entry(entry, f"b{i}") for i, entry in enumerate(entries)]
+    passages = read_passages(root)
+    attach_mentions(passages, references)
+    header = root.find(f"{_HEADER}/{TEI}sourceDesc/{TEI}biblStruct")
+    own = Reference("", "") if header is None else read_entry(header)
+    keywords = root.find(f"{TEI}teiHeader/{TEI}profileDesc/{TEI}textClass/{TEI}keywords")
+    terms = [] if keywords is None else list(keywords) or [keywords]
+    paragraphs = [passage.paragraph for passage in passages]
+    return Paper(
+        id=paper_id,
+        title=text_of(root.find(f"{_HEADER}/{TEI}titleStmt/{TEI}title")) or own.analytic_title or "",
+        abstract=" ".join(p.text.strip() for p in paragraphs if p.section.kind == "abstract"),
+        keywords=tuple(filter(None, map(text_of, terms))),
+        authors=own.authors,
+        year=own.year,
+        doi=own.doi,
+        arxiv_id=own.arxiv_id,
+        paragraphs=paragraphs,
+        references=references,
+    )

@@ -1,0 +1,54 @@
+"""What part of a paper a heading opens. GROBID gives one flat list, so subsections must be worked out."""
+
+import re
+
+from common.paper import Section, SectionKind
+
+_KINDS: dict[SectionKind, re.Pattern[str]] = {
+    "introduction": re.compile(r"introduction"),
+    "related": re.compile(r"related|(previous|prior|existing) (work|research|art)|literature"),
+    "conclusion": re.compile(r"conclu|future work|^discussions?$|^summary$|limitations$|broader impact"),
+    "background": re.compile(r"background|preliminar|motivation|notation"),
+    "experiments": re.compile(
+        r"experiment|evaluation|results|ablation|data ?sets?\b|baselines|empirical|benchmarks|implementation det"
+    ),
+    "appendix": re.compile(r"appendix|acknowledg|supplement"),
+    "method": re.compile(r"method|approach|proposed|^our "),
+}
+_NUMBER = re.compile(r"(\d{1,2}(?:\.\d+)*)\.?\s|([IVX]+)\.\s|([A-H])[.)]\s")
+
+
+class Outline:
+    """Give it the body's headings in order."""
+
+    def __init__(self) -> None:
+        self.current = Section("", "introduction")
+        self.chapter = ""  # the number of the top-level section that we are in
+        self.chapter_kind: SectionKind = "introduction"
+
+    def enter(self, heading: str, number: str) -> Section:
+        if not heading:
+            return self.current
+        if not number and (printed := _NUMBER.match(heading)):
+            number, heading = printed[printed.lastindex or 0], heading[printed.end() :]
+        chapter = number.split(".")[0]
+        if re.fullmatch("[A-H]", chapter):  # IEEE's subsections
+            chapter = ""
+        lower = heading.lower()
+        named = next((kind for kind, pattern in _KINDS.items() if pattern.search(lower)), None)
+        if (chapter and chapter != self.chapter) or not (chapter or self.chapter or number):
+            self.chapter = chapter
+            self.chapter_kind = kind = named or self._unnamed_chapter()
+        elif named in ("related", "appendix") or (named and self.chapter_kind == "introduction"):
+            kind = named
+        elif named == "experiments" and self.chapter_kind == "method":
+            kind = named
+        else:
+            kind = self.chapter_kind
+        self.current = Section(heading, kind)
+        return self.current
+
+    def _unnamed_chapter(self) -> SectionKind:
+        """A heading such as "Sparse Attention" opens the method, unless the paper is past that."""
+        past = self.chapter_kind in ("experiments", "conclusion", "appendix")
+        return self.chapter_kind if past else "method"

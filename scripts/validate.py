@@ -1,0 +1,5 @@
+from common.cli import run
+from papertrace.competition import validate
+
+if __name__ == "__main__":
+    run(validate)

@@ -1,0 +1,21 @@
+"""NCF-SciBERT's settings. The defaults are the paper's."""
+
+from dataclasses import dataclass
+
+from common.flags import require_positive
+from common.neural_config import EncoderConfig
+
+
+@dataclass(frozen=True)
+class Config(EncoderConfig):
+    """Two encoders and an MLP.
+
+    Args:
+        negatives: Other references drawn for each source, afresh every epoch.
+    """
+
+    negatives: int = 10
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_positive(self, "negatives")

@@ -1,0 +1,71 @@
+"""NCF-SciBERT: one encoder reads the paper, another reads the reference, and an MLP scores the pair.
+
+The towers never see each other's text, so a paper is encoded once for all its references.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from common.labels import Example
+from common.neural.encoder import TextEncoder
+from common.neural.tracer import NcfHead, Tracer
+from common.paper import Paper, Reference
+from common.solution import Context
+from common.splits import inner_split
+
+from .config import Config
+from .inputs import Batch, draw_batches, paper_text, reference_text
+
+
+class Model(Tracer):
+    def __init__(self, encoder: str | Path, max_length: int, *, weights: bool = True) -> None:
+        super().__init__()
+        self.paper_tower = TextEncoder(encoder, max_length, weights=weights)
+        self.reference_tower = TextEncoder(encoder, max_length, weights=weights)
+        self.head = NcfHead(self.paper_tower.width)
+
+    @classmethod
+    def fit(cls, config: Config, examples: Sequence[Example], context: Context) -> Self:
+        torch.manual_seed(config.seed)
+        model = cls(config.encoder, config.max_length)
+        train, held_out = inner_split(examples, config.seed)
+        model.learn(
+            config,
+            torch.optim.Adam(model.parameters(), config.learning_rate, fused=True),
+            lambda rng: draw_batches(train, config.negatives, config.batch_size, rng),
+            held_out,
+            config.epochs,
+            context.workspace,
+        )
+        return model
+
+    def forward(self, batch: Batch) -> Tensor:
+        references = [[example.paper.references[i] for i in chosen] for example, chosen in batch]
+        logits = self._pair_logits([example.paper for example, _ in batch], references)
+        labels = np.concatenate([example.labels[chosen] for example, chosen in batch])
+        return binary_cross_entropy_with_logits(logits, torch.from_numpy(labels).to(logits))
+
+    def logits(self, papers: Sequence[Paper]) -> Tensor:
+        return self._pair_logits(papers, [paper.references for paper in papers])
+
+    def _pair_logits(self, papers: Sequence[Paper], references: Sequence[Sequence[Reference]]) -> Tensor:
+        of_papers = self.paper_tower.read([paper_text(paper) for paper in papers])
+        of_references = self.reference_tower.read([reference_text(r) for own in references for r in own])
+        counts = torch.tensor([len(own) for own in references], device=of_papers.device)
+        return self.head(of_papers.repeat_interleave(counts, dim=0), of_references)
+
+    def save(self, folder: Path) -> None:
+        self.paper_tower.save_architecture(folder / "encoder")
+        self.save_weights(folder)
+
+    @classmethod
+    def load(cls, config: Config, folder: Path) -> Self:
+        model = cls(folder / "encoder", config.max_length, weights=False)
+        model.load_weights(folder)
+        return model
