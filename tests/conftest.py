@@ -1,4 +1,5 @@
 import os
+import shutil
 import string
 from pathlib import Path
 
@@ -39,3 +40,16 @@ def tiny_encoder(tmp_path_factory):
     torch.manual_seed(0)
     torch.save(BertModel(config).state_dict(), folder / "pytorch_model.bin")
     return folder
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The invented data folder. Tests that change it use `data`, a copy."""
+    return Path(__file__).parent.parent / "examples" / "PST"
+
+
+@pytest.fixture
+def data(sample, tmp_path, monkeypatch):
+    """A copy of the sample that passes for real data, at the default place under a new working folder."""
+    monkeypatch.chdir(tmp_path)
+    return shutil.copytree(sample, tmp_path / "data" / "PST", ignore=shutil.ignore_patterns("INVENTED.md"))
