@@ -1,15 +1,8 @@
-"""The two texts of a pair, and batches that keep a paper's pairs together."""
+"""The two texts of a pair."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from common.labels import Example, sample_references
 from common.paper import Paper, Reference
 
 BODY_CHARACTERS = 500
-
-Batch = list[tuple[Example, np.ndarray]]  # papers, each with the indices of some of its references
 
 
 def paper_text(paper: Paper) -> str:
@@ -19,23 +12,3 @@ def paper_text(paper: Paper) -> str:
 
 def reference_text(reference: Reference) -> str:
     return " | ".join([reference.title, *reference.contexts()])
-
-
-def draw_batches(
-    examples: Sequence[Example], negatives: int, size: int, rng: np.random.Generator
-) -> list[Batch]:
-    """Whole papers, as near to `size` pairs a batch as they allow, so that an epoch encodes each once.
-
-    Only a paper with over three batches' worth of pairs is divided, which bounds the memory of a step.
-    """
-    batches: list[Batch] = []
-    filled = size
-    for index in rng.permutation(len(examples)):
-        chosen = rng.permutation(sample_references(examples[index].labels, negatives, rng))
-        for part in np.array_split(chosen, -(-len(chosen) // (3 * size))):
-            if filled + len(part) / 2 > size:
-                batches.append([])
-                filled = 0
-            batches[-1].append((examples[index], part))
-            filled += len(part)
-    return batches

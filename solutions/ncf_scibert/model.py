@@ -7,23 +7,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from common.labels import Example
+from common.neural.batches import draw_batches
 from common.neural.encoder import TextEncoder
-from common.neural.tracer import NcfHead, Tracer
+from common.neural.pairs import PairTracer
+from common.neural.tracer import NcfHead
 from common.paper import Paper, Reference
 from common.solution import Context
 from common.splits import inner_split
 
 from .config import Config
-from .inputs import Batch, draw_batches, paper_text, reference_text
+from .inputs import paper_text, reference_text
 
 
-class Model(Tracer):
+class Model(PairTracer):
     def __init__(self, encoder: str | Path, max_length: int, *, weights: bool = True) -> None:
         super().__init__()
         self.paper_tower = TextEncoder(encoder, max_length, weights=weights)
@@ -45,16 +45,7 @@ class Model(Tracer):
         )
         return model
 
-    def forward(self, batch: Batch) -> Tensor:
-        references = [[example.paper.references[i] for i in chosen] for example, chosen in batch]
-        logits = self._pair_logits([example.paper for example, _ in batch], references)
-        labels = np.concatenate([example.labels[chosen] for example, chosen in batch])
-        return binary_cross_entropy_with_logits(logits, torch.from_numpy(labels).to(logits))
-
-    def logits(self, papers: Sequence[Paper]) -> Tensor:
-        return self._pair_logits(papers, [paper.references for paper in papers])
-
-    def _pair_logits(self, papers: Sequence[Paper], references: Sequence[Sequence[Reference]]) -> Tensor:
+    def pair_logits(self, papers: Sequence[Paper], references: Sequence[Sequence[Reference]]) -> Tensor:
         of_papers = self.paper_tower.read([paper_text(paper) for paper in papers])
         of_references = self.reference_tower.read([reference_text(r) for own in references for r in own])
         counts = torch.tensor([len(own) for own in references], device=of_papers.device)
