@@ -5,9 +5,10 @@ from pathlib import Path
 
 from common.console import progress
 from common.errors import UserError
-from common.graph import formats
+from common.graph import formats, tei
 from common.graph.graph import CitationGraph, GraphBuilder
 from common.graph.records import Record, numbered_records, numbered_rows
+from common.tei import read_tei
 
 _TABLES = {".csv", ".tsv"}
 _JSON = {".json", ".jsonl", ".ndjson", ".gz", ".zip"}
@@ -29,7 +30,11 @@ def read_graph(path: str | Path) -> CitationGraph:
 
 
 def read_into(builder: GraphBuilder, path: Path) -> None:
-    for file in sorted(_files(path), key=_needs_papers_first):
+    files = _files(path)
+    if all(map(is_tei, files)):
+        tei.add_papers(builder, map(read_tei, progress(files, "reading TEI")))
+        return
+    for file in sorted((file for file in files if not is_tei(file)), key=_needs_papers_first):
         for line, record in progress(_records(file), f"reading {file.name}"):
             try:
                 formats.add_record(builder, record)
@@ -45,6 +50,10 @@ def is_table(file: Path) -> bool:
     return bool(_TABLES.intersection(suffix.lower() for suffix in file.suffixes[-2:]))
 
 
+def is_tei(file: Path) -> bool:
+    return file.suffix.lower() in (".xml", ".tei")
+
+
 def _files(path: Path) -> list[Path]:
     if not path.exists():
         raise UserError(f"{path} does not exist")
@@ -53,12 +62,12 @@ def _files(path: Path) -> list[Path]:
     files = [
         file
         for file in sorted(path.rglob("*"))
-        if file.suffix.lower() in _TABLES | _JSON
+        if (file.suffix.lower() in _TABLES | _JSON or is_tei(file))
         and file.is_file()
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
     ]
     if not files:
-        raise UserError(f"{path} holds no graph: expected papers.jsonl and citations.csv, or an export")
+        raise UserError(f"{path} holds no graph: expected papers.jsonl and citations.csv, an export, or TEI")
     return files
 
 

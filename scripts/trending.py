@@ -1,0 +1,5 @@
+from common.cli import run
+from papertrace.recommendation import trending
+
+if __name__ == "__main__":
+    run(trending)

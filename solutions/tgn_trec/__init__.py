@@ -1,0 +1,1 @@
+"""TGN-TRec: citation recommendation with a temporal graph network."""
