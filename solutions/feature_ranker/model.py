@@ -1,0 +1,101 @@
+"""The default solution: a linear ranker blended with LightGBM, both on features of the paper alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from common.labels import Example
+from common.paper import Paper
+from common.solution import Context
+
+from .bag import BITS
+from .config import Config
+from .features import Features, features_of
+from .linear import Linear
+
+# About a thousand sources are too few for deep trees, so these are small, random and many.
+TREE_SETTINGS = {
+    "objective": "lambdarank",
+    "num_leaves": 6,
+    "learning_rate": 0.05,
+    "feature_fraction": 0.2,
+    "extra_trees": True,
+    "min_data_in_leaf": 40,
+    "lambda_l2": 10,
+    "max_bin": 31,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,  # more gain nothing on so few rows, and crawl when the cores are busy
+    "verbose": -1,
+}
+
+
+@dataclass
+class Model:
+    config: Config
+    linear: Linear
+    trees: Any  # a lightgbm.Booster, or None
+
+    @classmethod
+    def fit(cls, config: Config, examples: Sequence[Example], context: Context) -> Self:
+        papers = [features_of(example.paper) for example in examples]
+        # An entry that official labels cannot mark is no evidence against its features.
+        judged = [
+            np.array(
+                [config.labels == "complete" or bool(r.analytic_title) for r in example.paper.references]
+            )
+            for example in examples
+        ]
+        rows, sizes = np.concatenate(judged), np.array([own.sum() for own in judged])
+        labels = np.concatenate([example.labels for example in examples])[rows]
+        sizes = sizes[sizes > 0]
+        trees = None
+        if config.trees:
+            import lightgbm
+
+            data = lightgbm.Dataset(np.vstack(list(map(_tree_inputs, papers)))[rows], labels, group=sizes)
+            trees = lightgbm.train({**TREE_SETTINGS, "seed": config.seed}, data, config.trees)
+        return cls(config, Linear.fit(papers, rows, labels, sizes, config.penalty), trees)
+
+    def score(self, papers: Sequence[Paper]) -> list[np.ndarray]:
+        return [self._score(features_of(paper)) if paper.references else np.zeros(0) for paper in papers]
+
+    def _score(self, paper: Features) -> np.ndarray:
+        scores = self.linear.contributions(paper).sum(axis=1)
+        if self.trees:
+            scores += self.config.tree_share * (
+                self.trees.predict(_tree_inputs(paper), num_threads=1) - scores
+            )
+        return scores - np.logaddexp.reduce(scores)  # each reference's log share of the paper
+
+    def save(self, folder: Path) -> None:
+        words = np.flatnonzero(self.linear.word_weights).astype(np.int32)
+        arrays = {
+            "weights": self.linear.weights,
+            "words": words,
+            "word_weights": self.linear.word_weights[words],
+        }
+        save_file(arrays, folder / "linear.safetensors")
+        if self.trees:
+            (folder / "trees.txt").write_text(self.trees.model_to_string(), "utf-8")
+
+    @classmethod
+    def load(cls, config: Config, folder: Path) -> Self:
+        arrays = load_file(folder / "linear.safetensors")
+        word_weights = np.zeros(2**BITS, np.float32)
+        word_weights[arrays["words"]] = arrays["word_weights"]
+        trees = None
+        if config.trees:
+            import lightgbm
+
+            trees = lightgbm.Booster(model_str=(folder / "trees.txt").read_text("utf-8"))
+        return cls(config, Linear(arrays["weights"], word_weights), trees)
+
+
+def _tree_inputs(paper: Features) -> np.ndarray:
+    logs = np.log1p(paper.values)
+    return np.hstack([logs, (logs - logs.mean(axis=0)) / (logs.std(axis=0) + 0.05)])
