@@ -33,7 +33,7 @@ def attach_mentions(passages: list[Passage], references: list[Reference]) -> Non
 
 def _attach(passage: Passage, references: list[Reference], index: dict[str, int], linker: Linker) -> None:
     text = passage.paragraph.text
-    groups = _group(text, passage.callouts)
+    groups = _group(passage)
     starts = [0, *(passage.sentence_starts or _sentence_starts(text, groups)), len(text)]
     sentences: dict[int, Sentence] = {}
     for group in groups:
@@ -52,13 +52,15 @@ def _attach(passage: Passage, references: list[Reference], index: dict[str, int]
             references[entry].mentions.append(Mention(sentence, own, span, size))
 
 
-def _group(text: str, callouts: list[Callout]) -> list[list[Callout]]:
-    groups = [[callouts[0]]]
-    for callout in callouts[1:]:
+def _group(passage: Passage) -> list[list[Callout]]:
+    text, starts = passage.paragraph.text, passage.sentence_starts
+    groups = [[passage.callouts[0]]]
+    for callout in passage.callouts[1:]:
         previous = groups[-1][-1]
         if callout.start < previous.end:
             continue  # one <ref> round another
-        if _JOINS_CALLOUTS.fullmatch(text, previous.end, callout.start):
+        together = bisect_right(starts, previous.start) == bisect_right(starts, callout.start)
+        if together and _JOINS_CALLOUTS.fullmatch(text, previous.end, callout.start):
             groups[-1].append(callout)
         else:
             groups.append([callout])
