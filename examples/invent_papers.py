@@ -36,6 +36,7 @@ METHODS = [
     "beacon",
     "loom",
 ]
+VIRTUES = ["patient", "frugal", "wobbly", "nocturnal", "humble", "zigzag", "sleepy", "jubilant", "crisp"]
 KINDS = ["networks", "sampling", "embeddings", "filters", "attention", "indexes"]
 TASKS = [
     "teapot routing",
@@ -67,6 +68,7 @@ class Work:
     task: str
     year: int
     authors: list[str]
+    motto: str  # keeps titles apart, as labels match them fuzzily
     is_book: bool = False
 
     @property
@@ -75,7 +77,7 @@ class Work:
 
     @property
     def title(self) -> str:
-        return f"{self.name}: {self.method} {self.kind} for {self.task}"
+        return f"{self.name}: {self.motto} {self.kind} for {self.task}"
 
 
 def people(work: Work) -> str:
@@ -141,7 +143,8 @@ def main() -> None:
 
     def invent(year: int, is_book: bool = False) -> Work:
         method, task = topics.pop()
-        return Work(method, rng.choice(KINDS), task, year, rng.sample(SURNAMES, 2), is_book)
+        motto = f"{', '.join(rng.sample(VIRTUES, 2))} {method}"
+        return Work(method, rng.choice(KINDS), task, year, rng.sample(SURNAMES, 2), motto, is_book)
 
     (FOLDER / "paper-xml").mkdir(parents=True, exist_ok=True)
     works = [invent(rng.randrange(2005, 2016), is_book=i % 5 == 0) for i in range(22)]
