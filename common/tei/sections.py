@@ -6,16 +6,19 @@ from common.paper import Section, SectionKind
 
 _KINDS: dict[SectionKind, re.Pattern[str]] = {
     "introduction": re.compile(r"introduction"),
-    "related": re.compile(r"related|(previous|prior|existing) (work|research|art)|literature"),
+    "related": re.compile(
+        r"related|(previous|prior|existing) (work|research|art)|literature( review| survey|$)"
+    ),
     "conclusion": re.compile(r"conclu|future work|^discussions?$|^summary$|limitations$|broader impact"),
     "background": re.compile(r"background|preliminar|motivation|notation"),
     "experiments": re.compile(
         r"experiment|evaluation|results|ablation|data ?sets?\b|baselines|empirical|benchmarks|implementation det"
     ),
-    "appendix": re.compile(r"appendix|acknowledg|supplement"),
+    "appendix": re.compile(r"appendix|acknowledg|supplementa|^supplement$"),
     "method": re.compile(r"method|approach|proposed|^our "),
 }
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d+)*)\.?\s|([IVX]+)\.\s|([A-H])[.)]\s")
+_LETTERED = re.compile(r"[A-H](\.\d+)* [A-Z]")  # "B Proofs", which GROBID often leaves in the body
 
 
 class Outline:
@@ -29,6 +32,8 @@ class Outline:
     def enter(self, heading: str, number: str) -> Section:
         if not heading:
             return self.current
+        if self.chapter and self.chapter_kind == "conclusion" and not number and _LETTERED.match(heading):
+            self.chapter_kind = "appendix"
         if not number and (printed := _NUMBER.match(heading)):
             number, heading = printed[printed.lastindex or 0], heading[printed.end() :]
         chapter = number.split(".")[0]
