@@ -16,7 +16,7 @@ from common.graph import metrics
 from common.graph.dates import span
 from common.graph.graph import GraphBuilder
 from common.graph.reading import read_into
-from common.graph.tei import title_id
+from common.knowledge.keys import usable_title
 from common.runs import building, open_run
 from papertrace.queries import Query
 from solutions.tgn_trec.config import KIND
@@ -169,9 +169,11 @@ class Recommender:
 
     def _titled(self, title: str) -> int | None:
         if not self._titles:
-            self._titles = {title_id(paper.title): i for i, paper in enumerate(self._trained.graph.papers)}
+            self._titles = {
+                usable_title(paper.title): i for i, paper in enumerate(self._trained.graph.papers)
+            }
             self._titles.pop("", None)
-        return self._titles.get(title_id(title))
+        return self._titles.get(usable_title(title))
 
     def _described(self, number: int) -> tuple[str, str, list[str], str]:
         paper = self._trained.graph.papers[number]

@@ -8,6 +8,7 @@ from common.errors import UserError
 from common.graph import formats, tei
 from common.graph.graph import CitationGraph, GraphBuilder
 from common.graph.records import Record, numbered_records, numbered_rows
+from common.knowledge import KnowledgeGraph
 from common.tei import read_tei
 
 _TABLES = {".csv", ".tsv"}
@@ -32,7 +33,7 @@ def read_graph(path: str | Path) -> CitationGraph:
 def read_into(builder: GraphBuilder, path: Path) -> None:
     files = _files(path)
     if all(map(is_tei, files)):
-        tei.add_papers(builder, map(read_tei, progress(files, "reading TEI")))
+        tei.add_works(builder, KnowledgeGraph.from_papers(map(read_tei, progress(files, "reading TEI"))))
         return
     for file in sorted((file for file in files if not is_tei(file)), key=_needs_papers_first):
         for line, record in progress(_records(file), f"reading {file.name}"):

@@ -1,46 +1,32 @@
-"""The citation graph of a collection: its papers, and every work in their bibliographies."""
+"""The dated graph of a collection: its papers, and every work in their bibliographies."""
 
 import re
-from collections.abc import Iterable
 
+from common import knowledge
 from common.graph.graph import GraphBuilder, Work
-from common.paper import Paper
+from common.knowledge.keys import DISTINCTIVE, Entry, surnames
 
 
-def title_id(title: str) -> str:
-    """An id that depends on the title alone, so that it stays the same as a collection grows."""
-    return "-".join(re.findall(r"[^\W_]+", title.casefold()))
+def add_works(builder: GraphBuilder, collection: knowledge.KnowledgeGraph) -> list[str]:
+    """Returns the id of each of the collection's works."""
+    works, citations = collection.works, collection.citations.tolist()
+    ids = list(map(_work_id, works))
+    latest_cited = [0] * len(works)
+    for citing, cited in citations:
+        builder.add_citation(ids[citing], ids[cited])
+        latest_cited[citing] = max(latest_cited[citing], works[cited].year or 0)
+    for id, work, latest in zip(ids, works, latest_cited, strict=True):
+        # GROBID often finds no date. A paper is then taken to be as recent as its latest reference.
+        year = work.year or latest
+        date = str(year) if 1000 <= year <= 2999 else None
+        builder.add_paper(Work(id, work.title, work.abstract, list(map(str, work.authors)), date))
+    return ids
 
 
-def paper_year(paper: Paper) -> int | None:
-    """GROBID often finds no date. A paper is then taken to be as recent as its latest reference."""
-    return paper.year or max(
-        (reference.year for reference in paper.references if reference.year), default=None
-    )
-
-
-def as_work(paper: Paper) -> Work:
-    authors = list(map(str, paper.authors))
-    return Work(
-        title_id(paper.title) or paper.id, paper.title, paper.abstract, authors, _date(paper_year(paper))
-    )
-
-
-def add_papers(builder: GraphBuilder, papers: Iterable[Paper]) -> None:
-    cited: dict[str, Work] = {}
-    for paper in papers:
-        builder.add_paper(work := as_work(paper))
-        for reference in paper.references:
-            if id := title_id(reference.title):
-                builder.add_citation(work.id, id)
-                date = _date(reference.year)
-                # A preprint and its published form are one work, which has existed since the earlier of them.
-                if id not in cited or (date or "9999") < (cited[id].date or "9999"):
-                    cited[id] = Work(id, reference.title, "", list(map(str, reference.authors)), date)
-    for work in cited.values():
-        if work.id not in builder:
-            builder.add_paper(work)
-
-
-def _date(year: int | None) -> str | None:
-    return str(year) if year and 1000 <= year <= 2999 else None
+def _work_id(work: knowledge.Work) -> str:
+    """Made of the title, so that a user can type it, and it stays the same as the collection grows."""
+    words = re.findall(r"[^\W_]+", work.title.casefold())
+    if not words:
+        return work.paper_id or work.doi or work.arxiv_id
+    first_author = surnames(Entry(work.title, work.authors), 1)
+    return "-".join(words if len("".join(words)) >= DISTINCTIVE else [*words, *first_author])

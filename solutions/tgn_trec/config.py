@@ -111,5 +111,10 @@ class Config(NetworkConfig, SolutionConfig):
 
     slow: ClassVar[bool] = True
 
+    def check(self) -> None:
+        from common.neural.encoder import check_encoder
+
+        check_encoder(self.encoder)
+
     def inputs(self, dataset: Dataset) -> list[Path]:
         return dataset.corpus_files()

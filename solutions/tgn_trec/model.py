@@ -13,9 +13,11 @@ import torch
 
 from common.console import note, progress
 from common.errors import UserError
-from common.graph import tei
 from common.graph.dates import span
-from common.graph.graph import CitationGraph, GraphBuilder
+from common.graph.graph import CitationGraph, GraphBuilder, Work
+from common.graph.tei import add_works
+from common.knowledge import Lookup
+from common.knowledge.corpus import corpus_graph
 from common.labels import Example
 from common.paper import Paper
 from common.solution import Context
@@ -28,6 +30,7 @@ from .storage import load_parts, opening, restored, save_parts
 from .timeline import Timeline, period_size
 from .training import train_network
 
+_NODES = "nodes.json"
 _VALID_SHARE = 0.1  # the latest citing papers choose the epoch
 
 
@@ -36,11 +39,12 @@ class Model:
     embedder: Embedder
     vectorizer: Vectorizer
     replay: Replay
+    nodes: Lookup[int]
 
     @classmethod
     def fit(cls, config: Config, examples: Sequence[Example], context: Context) -> Self:
-        builder = GraphBuilder()
-        tei.add_papers(builder, context.corpus())
+        builder, collection = GraphBuilder(), corpus_graph(context.corpus, None)
+        ids = add_works(builder, collection)
         graph = builder.build()
         note(graph.summary())
         queries = np.flatnonzero(np.diff(graph.references.indptr))
@@ -53,27 +57,33 @@ class Model:
         vectorizer = Vectorizer.fit(graph.papers, embeddings)
         text, timeline = vectorizer.project(embeddings), Timeline(graph, period_size(len(graph)))
         network = train_network(config, timeline, text, train, valid, context.workspace)
-        return cls(embedder, vectorizer, Replay(network.cpu(), timeline, text))
+        nodes = collection.numbers.mapped(
+            {i: graph.index[id] for i, id in enumerate(ids) if id in graph.index}
+        )
+        return cls(embedder, vectorizer, Replay(network.cpu(), timeline, text), nodes)
 
     def score(self, papers: Sequence[Paper]) -> list[np.ndarray]:
         graph = self.replay.timeline.graph
-        dates = [tei.as_work(paper).date for paper in papers]
-        horizons = [graph.horizon(span(date)[0]) if date else len(graph) for date in dates]
+        horizons = [graph.horizon(span(str(paper.year))[0]) if paper.year else len(graph) for paper in papers]
         order = sorted(range(len(papers)), key=horizons.__getitem__)  # so that memory is replayed once
         scores = {i: self._score(papers[i], horizons[i]) for i in progress(order, "scoring")}
         return [scores[i] for i in range(len(papers))]
 
     @torch.no_grad()
     def _score(self, paper: Paper, horizon: int) -> np.ndarray:
-        replay, graph = self.replay.eval(), self.replay.timeline.graph
+        replay = self.replay.eval()
         replay.seek(replay.timeline.closed(horizon))
         nodes = np.array(
-            [graph.index.get(tei.title_id(r.title), horizon) for r in paper.references], np.int64
+            [horizon if n is None else n for n in map(self.nodes.get, paper.references)], np.int64
         )
         # A reference that the graph did not yet hold is scored as a paper that has just appeared.
         known = nodes < horizon
-        titles = [f"{paper.references[i].title}." for i in np.flatnonzero(~known)]
-        text = torch.from_numpy(self.vectorizer.project(self.embedder([tei.as_work(paper).text, *titles])))
+        titles = [Work("", paper.references[i].title).text for i in np.flatnonzero(~known)]
+        text = torch.from_numpy(
+            self.vectorizer.project(
+                self.embedder([Work(paper.id, paper.title, paper.abstract).text, *titles])
+            )
+        )
         query = replay.network.queries(text[:1])[0]
         scores = np.zeros(len(nodes))
         if known.any():
@@ -86,6 +96,7 @@ class Model:
     def save(self, folder: Path) -> None:
         self.replay.timeline.graph.save(folder)
         self.embedder.save(folder)
+        self.nodes.save(folder / _NODES)
         corpus = {"text": self.replay.text.numpy()}
         save_parts(folder, network=self.replay.network, vectorizer=self.vectorizer, corpus=corpus)
 
@@ -96,4 +107,5 @@ class Model:
             text = parts["corpus"]["text"]
             network = restored(Network(config, text.shape[1]), parts["network"])
             replay = Replay(network, Timeline(graph, period_size(len(graph))), text)
-            return cls(Embedder.load(folder, config.max_length), Vectorizer(**parts["vectorizer"]), replay)
+            embedder, vectorizer = Embedder.load(folder, config.max_length), Vectorizer(**parts["vectorizer"])
+            return cls(embedder, vectorizer, replay, Lookup.load(folder / _NODES))

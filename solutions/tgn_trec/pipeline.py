@@ -10,7 +10,7 @@ from common.console import progress
 from common.graph.metrics import top
 
 from .network import NetworkScorer
-from .ranker import Lesson, Ranker, signal_matrix
+from .ranker import Ranker, Shortlist
 from .signals import Evidence, Question, Signals
 
 _DRAFT_SIZES = (0, 1, 1, 2, 3, 5, 10, 20)
@@ -44,15 +44,15 @@ class Pipeline:
         self.signals, self.network = signals, network
 
     def rank(self, question: Question) -> Ranking:
-        evidence = self._evidence(question)
-        return Ranking(evidence, self.ranker.score(signal_matrix(evidence)), question.cites)
+        evidence = self.evidence(question)
+        return Ranking(evidence, self.ranker.score(Shortlist.of(evidence)), question.cites)
 
     def fit(self, queries: Sequence[int], seed: int) -> "Pipeline":
         """The network must not have been trained on `queries`, or the ranker would trust it too much.
 
         Each query is asked twice: bare, and as a draft with its authors or some of its references.
         """
-        random, lessons = np.random.default_rng(seed), []
+        random, shortlists, cited = np.random.default_rng(seed), [], []
         for query in progress(queries, "gathering evidence"):
             references = self.signals.graph.references_of(query)
             size = min(random.choice(_DRAFT_SIZES), len(references) - 1)
@@ -60,9 +60,10 @@ class Pipeline:
                 query, not size or random.random() < 0.5, random.permutation(references)[:size]
             )
             for question in (self.question(query), draft):
-                evidence = self._evidence(question)
-                lessons.append(Lesson(signal_matrix(evidence), np.isin(evidence.papers, references)))
-        self.ranker = Ranker.fit(lessons, seed)
+                evidence = self.evidence(question)
+                shortlists.append(Shortlist.of(evidence))
+                cited.append(np.isin(evidence.papers, references))
+        self.ranker = Ranker.fit(list(evidence.signals), shortlists, cited, seed)
         return self
 
     def question(
@@ -76,7 +77,7 @@ class Pipeline:
             vectors, int(self.signals.graph.first_day[paper]), np.unique(np.array(cites, np.int64))
         )
 
-    def _evidence(self, question: Question) -> Evidence:
+    def evidence(self, question: Question) -> Evidence:
         horizon = self.signals.graph.horizon(question.day)
         return self.signals(
             question, self.network(question.vectors.text[0], horizon) if self.network else None

@@ -16,7 +16,7 @@ from common.graph.metrics import top
 
 from .corpus import Corpus
 
-SHORTLIST = 300
+SHORTLIST = 500
 _VOTERS = 300
 _SEEDS = 30
 _MEMORIES = {"season": 90.0, "year": 365.0, "years": 1500.0, "ever": 1e9}  # days for a weight to fall by e
@@ -32,8 +32,9 @@ class Question:
 
 
 class Evidence(NamedTuple):
-    papers: np.ndarray  # the shortlist
+    papers: np.ndarray  # the shortlist, in order of time, with the draft's own references among it
     signals: dict[str, np.ndarray]  # one value for each paper on it
+    links: np.ndarray  # the citing and the cited place of each citation within it
     similar: np.ndarray  # the papers most like the query, best first
     backdrop: np.ndarray  # a score for every earlier paper, to order those that are not on the shortlist
 
@@ -116,11 +117,13 @@ class Signals:
         expected = tallies["similar"] + tallies["cocited"] + tallies["draft"]
         newest = _leaders(closeness * recency["year"])
         extra = [_leaders(tallies[name]) for name in ("cocited", "draft", "authors")]
-        papers, _ = _fused([*guesses, *extra, newest, own[:30]], SHORTLIST + len(cites))
-        papers = papers[~np.isin(papers, cites)][:SHORTLIST]
+        voters = [panels[name].voters[:100] for name in ("cocited", "draft")]
+        papers, _ = _fused([*guesses, *extra, newest, own[:30], *voters], SHORTLIST)
+        papers = np.union1d(papers, cites)
 
         citers, references = graph.cited_by[papers], graph.references[papers]
         count, length = now.citations["ever"][papers], self.lengths[papers]
+        within, in_draft = references[:, papers], np.isin(papers, cites)
         rarity = (now.citations["ever"] + 3) ** -0.5
         signals = {
             "words": words[papers],
@@ -147,10 +150,11 @@ class Signals:
             "seed_meaning": corpus.text[papers] @ (trust @ corpus.text[seeds]) / trust.sum(),
             "shared_authors": np.log1p(by_authors[papers]),
             "has_authors": np.full(len(papers), len(own) > 0),
+            "in_draft": in_draft,
             "draft_size": np.full(len(papers), np.log1p(len(cites))),
             "draft_meaning": corpus.text[papers] @ corpus.text[cites].sum(axis=0) / max(len(cites), 1),
-            "cited_by_draft": np.log1p(graph.references[cites].sum(axis=0)[papers]),
-            "cites_draft": np.log1p(references[:, cites].sum(axis=1)),
+            "cited_by_draft": np.log1p(in_draft @ within),
+            "cites_draft": np.log1p(within @ in_draft),
         }
         signals |= {f"citations_{name}": np.log1p(counts[papers]) for name, counts in now.citations.items()}
         for name, panel in panels.items():
@@ -162,7 +166,8 @@ class Signals:
         if network is not None:
             signals["network"] = network[papers] - logsumexp(network[favoured])
             signals["network_rank"] = _log_rank(network[papers], network[favoured])
-        return Evidence(papers, signals, similar, likeness[:horizon] if network is None else network)
+        links = np.stack(within.tocoo().coords)
+        return Evidence(papers, signals, links, similar, likeness[:horizon] if network is None else network)
 
     def _citers_panel(
         self, seeds: np.ndarray, trust: np.ndarray, affinity: np.ndarray, now: Standing
