@@ -33,10 +33,30 @@ def mark_sources(paper: Paper, source_titles: Sequence[str], kind: LabelKind = "
     return np.array([is_source(r.title) or is_source(r.venue) for r in paper.references], dtype=bool)
 
 
+def markable(paper: Paper, kind: LabelKind) -> np.ndarray:
+    """The entries that labels of this kind can mark at all."""
+    return np.array([kind == "complete" or bool(r.analytic_title) for r in paper.references], dtype=bool)
+
+
 def monogr_last(paper: Paper, scores: np.ndarray) -> np.ndarray:
     """Move the entries that official labels never mark below all others, keeping their order."""
-    unmarkable = np.array([not reference.analytic_title for reference in paper.references], dtype=bool)
-    return scores - unmarkable * (np.ptp(scores) + 1) if len(scores) else scores
+    return scores - ~markable(paper, "official") * (np.ptp(scores) + 1) if len(scores) else scores
+
+
+def pool_look_alikes(paper: Paper, scores: np.ndarray) -> np.ndarray:
+    """Official labels mark every entry whose title is like a source's, so such entries add up their odds."""
+    from rapidfuzz import fuzz, process
+
+    titles = [(reference.analytic_title or "").lower() for reference in paper.references]
+    likely = np.argsort(-scores)[:50]  # the rest have next to no odds to give, and would make this quadratic
+    alike = (
+        process.cdist(titles, [titles[i] for i in likely], scorer=fuzz.ratio, score_cutoff=MATCH - 0.5) > 0
+    )
+    alike[likely, np.arange(len(likely))] = False
+    takers, givers = np.nonzero(alike & markable(paper, "official")[:, None])
+    pooled = scores.copy()
+    np.logaddexp.at(pooled, takers, scores[likely[givers]])
+    return 0.999 * pooled + 0.001 * scores  # among equals, the entry that earned the odds stays first
 
 
 def sample_references(labels: np.ndarray, negatives: int, rng: np.random.Generator) -> np.ndarray:

@@ -1,28 +1,51 @@
 """A linear model that picks each paper's sources from among its own references."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
+from common.labels import Example, LabelKind, markable
+
+
+@dataclass
+class Lists:
+    """The references of paper after paper, less those that the labels could never mark.
+
+    Such an entry is no evidence against its features, so a ranker should not learn from it.
+    """
+
+    rows: np.ndarray  # which of all the references are kept
+    labels: np.ndarray
+    sizes: np.ndarray
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], kind: LabelKind) -> Self:
+        kept = [markable(example.paper, kind) | example.labels for example in examples]
+        rows = np.concatenate(kept)
+        labels = np.concatenate([example.labels for example in examples])[rows]
+        return cls(rows, labels, np.array([own.sum() for own in kept if own.any()]))
+
 
 def fit_listwise(
-    matrices: list[Any], labels: np.ndarray, sizes: np.ndarray, penalty: float
+    matrices: list[Any], lists: Lists, penalty: float, offsets: np.ndarray | float = 0
 ) -> list[np.ndarray]:
-    """Weights for each of `matrices`, dense or sparse, whose rows are the references of paper after paper.
+    """Weights for each of `matrices`, dense or sparse, whose products add to `offsets` to give the scores.
 
-    They minimise the cross-entropy of a softmax over each paper's list, plus `penalty` / 2 * |weights|^2.
+    They minimise the cross-entropy of a softmax over each list, plus `penalty` / 2 * |weights|^2.
     A paper with k sources counts sqrt(k) times, between MAP's once a paper and a classifier's once a source.
     """
     from scipy.optimize import minimize
 
-    starts, paper = sizes.cumsum() - sizes, np.arange(len(sizes)).repeat(sizes)
-    importance = np.sqrt(np.bincount(paper, labels))
-    targets = labels / importance.clip(1)[paper]
+    starts, paper = lists.sizes.cumsum() - lists.sizes, np.arange(len(lists.sizes)).repeat(lists.sizes)
+    importance = np.sqrt(np.bincount(paper, lists.labels))
+    targets = lists.labels / importance.clip(1)[paper]
     edges = np.cumsum([matrix.shape[1] for matrix in matrices])
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         parts = np.split(weights.astype(np.float32), edges[:-1])
-        scores = np.sum([matrix @ part for matrix, part in zip(matrices, parts, strict=True)], 0, float)
+        scores = offsets + np.sum([m @ part for m, part in zip(matrices, parts, strict=True)], 0, float)
         scores -= np.maximum.reduceat(scores, starts)[paper]
         odds = np.exp(scores)
         totals = np.add.reduceat(odds, starts)
@@ -34,3 +57,8 @@ def fit_listwise(
         loss_and_gradient, np.zeros(edges[-1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}
     )
     return np.split(best.x.astype(np.float32), edges[:-1])
+
+
+def log_shares(scores: np.ndarray) -> np.ndarray:
+    """A list's scores, shifted so that their exponentials add up to one."""
+    return scores - np.logaddexp.reduce(scores)

@@ -12,6 +12,8 @@ from common.solution import SolutionConfig
 if TYPE_CHECKING:
     from common.dataset import Dataset
 
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
 
 @dataclass(frozen=True)
 class EncoderConfig(SolutionConfig):

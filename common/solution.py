@@ -7,6 +7,7 @@ Its `model.py` has a `Model`.
 from __future__ import annotations
 
 import hashlib
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from common.paper import Paper
 
 BUILT_IN = Path(__file__).resolve().parent.parent / "solutions"
+MEMBER_FLAG = re.compile(r":(?=[\w-]+=)")  # in NAME:flag=value
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class SolutionConfig:
         """The files that the solution learns from besides the train papers, for the run's fingerprint."""
         return []
 
+    def other_solutions(self) -> tuple[str, ...]:
+        """The solutions that this one runs, as the user wrote them."""
+        return ()
+
 
 @dataclass(frozen=True)
 class Context:
@@ -61,6 +67,8 @@ class Context:
     corpus: Callable[[], Iterator[Paper]]  # every paper in the data folder
     rule_examples: Callable[[], Iterator[Example]]
     workspace: Workspace
+    # A finished run of a solution and config that learned from just these examples, if there is one.
+    saved_run: Callable[[Solution, SolutionConfig, Sequence[Example]], Path | None] = lambda *_: None
 
     def within(self, part: str) -> Context:
         """The same, with a workspace of its own, for one fold or one member."""
@@ -115,6 +123,16 @@ class Solution:
         config = configure(self.config_type, flags)
         if not 0 <= config.seed < 2**31:
             raise UserError(f"--seed must be from 0 to {2**31 - 1}")
+        return config
+
+    def reconfigure(self, saved: Mapping[str, Any], flags: Mapping[str, Any]) -> SolutionConfig:
+        """A run's config under the user's flags. Only the user, never the run, may name outside code."""
+        config = self.configure({**saved, **flags})
+        for written in set(config.other_solutions()) - set(self.configure(flags).other_solutions()):
+            name, *settings = MEMBER_FLAG.split(written)
+            nested = self.find(name).config_type().other_solutions() if name in built_in_names() else ()
+            if name not in built_in_names() or (nested and settings):
+                raise UserError(f"this run would execute the code in {written}; name it in the command too")
         return config
 
     def module(self, name: str) -> Any:

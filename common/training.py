@@ -1,7 +1,9 @@
 """Training any source-tracing solution into a run, and opening that run again."""
 
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError
@@ -10,9 +12,9 @@ from common.console import is_main_process, note
 from common.dataset import Dataset
 from common.errors import UserError
 from common.files import fingerprint, read_json, write_json
-from common.labels import monogr_last
+from common.labels import Example, monogr_last
 from common.paper import Paper
-from common.runs import Manifest, Workspace, building, is_done, open_run
+from common.runs import Manifest, Workspace, building, is_done, is_finished, open_run
 from common.solution import Context, Model, Solution, SolutionConfig, built_in_names
 from common.stopwatch import Stopwatch
 from common.submission import Submission, check_lengths, submission_list
@@ -46,7 +48,14 @@ def train_run(
         for split in splits:  # a damaged file should stop the job before training, not after
             dataset.papers(split)
             dataset.list_lengths(split)
-        model = solution.model_type.fit(config, examples, context_for(dataset, workspace))
+
+        def saved_run(member: Solution, settings: SolutionConfig, wanted: Sequence[Example]) -> Path | None:
+            if overwrite or list(wanted) != examples:
+                return None
+            return matching_run(runs_beside(folder), member, asdict(settings), dataset)
+
+        context = replace(context_for(dataset, workspace), saved_run=saved_run)
+        model = solution.model_type.fit(config, examples, context)
         submissions = {split: predict(model, config, dataset, split) for split in splits}
         if is_main_process():
             model.save(workspace.output)
@@ -56,13 +65,34 @@ def train_run(
     return manifest
 
 
-def load_model(folder: Path, solution: Solution | None = None) -> tuple[Model, SolutionConfig]:
+def runs_beside(folder: Path) -> list[Path]:
+    return sorted(set(folder.parent.glob("[!.]*")) - {folder})
+
+
+def matching_run(
+    folders: Iterable[Path], solution: Solution, flags: Mapping[str, Any], dataset: Dataset
+) -> Path | None:
+    """The first finished run of `solution` that learned from this data and agrees with the flags given."""
+    for folder in filter(is_finished, folders):
+        try:
+            saved = open_run(folder, KIND)
+            if saved.solution == solution.address:
+                # A model of complete labels is not what a leaderboard wants, so it must be asked for.
+                config = solution.reconfigure(saved.config | {"labels": "official"}, flags)
+                if not saved.differences(describe_job(solution, config, dataset)):
+                    return folder
+        except (OSError, UserError):
+            continue  # another kind of run, or a file that it learned from is gone
+    return None
+
+
+def load_model(folder: Path, solution: Solution | None = None, **flags: Any) -> tuple[Model, SolutionConfig]:
     """A run's model. A run cannot name code to execute: a solution from elsewhere must be handed in."""
     manifest = open_run(folder, KIND)
     if solution is None and manifest.solution not in built_in_names():
         raise UserError(f"{folder} was trained by the code in {manifest.solution}; pass that as --solution")
     solution = solution or Solution.find(manifest.solution)
-    config = solution.configure(manifest.config)
+    config = solution.reconfigure(manifest.config, flags)
     try:
         return solution.model_type.load(config, folder), config
     except (OSError, ValueError, KeyError, SafetensorError) as error:

@@ -111,7 +111,8 @@ def tei(work: Work, cited: list[Work], sources: list[int], rng: random.Random) -
         "Conclusion": [f"{work.name} makes {work.task} a little easier."],
     }
     body = "\n".join(
-        f'<div xmlns="http://www.tei-c.org/ns/1.0"><head n="{n}">{heading}</head><p>{" ".join(text)}</p></div>'
+        f'<div xmlns="http://www.tei-c.org/ns/1.0"><head n="{n}">{heading}</head>'
+        f"<p>{' '.join(text)}</p></div>"
         for n, (heading, text) in enumerate(sections.items(), 1)
     )
     title = f'<title level="a" type="main">{work.title}</title>'

@@ -101,10 +101,10 @@ def make_submission(
     splits = [split or "valid"] if split or out else [s for s in dataset.splits if s != "train"] or ["valid"]
     for wanted in splits:
         dataset.paths(wanted)
-    from common.reuse import matching_run, run_submission, summary
-    from common.training import train_run
+    from common.reuse import run_submission, summary
+    from common.training import matching_run, runs_beside, train_run
 
-    candidates = [folder] if name else [folder, *sorted(Path(runs).glob("[!.]*"))]
+    candidates = [folder] if name else [folder, *runs_beside(folder)]
     if not overwrite and (saved := matching_run(candidates, method, flags, dataset)):
         folder = saved
         note(f"reusing {summary(folder)}")
@@ -117,7 +117,7 @@ def make_submission(
     home = Path(runs) / "sample-submissions" if dataset.is_sample else SUBMISSIONS
     paths = [Path(out) if out else home / f"{folder.name}-{wanted}.json" for wanted in splits]
     for wanted, path in zip(splits, paths, strict=True):
-        write_json(path, run_submission(folder, method, dataset, wanted), indent=False)
+        write_json(path, run_submission(folder, method, dataset, wanted, **flags), indent=False)
         print(path)
     return paths
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from common.listwise import fit_listwise
+from common.listwise import Lists, fit_listwise
 
 from .bag import BITS
 from .features import Features
@@ -20,24 +20,16 @@ class Linear:
     word_weights: np.ndarray
 
     @classmethod
-    def fit(
-        cls,
-        papers: Sequence[Features],
-        rows: np.ndarray,
-        labels: np.ndarray,
-        sizes: np.ndarray,
-        penalty: float,
-    ) -> Self:
-        """Learn from the chosen `rows` of all the papers' references, `sizes` of them a paper."""
+    def fit(cls, papers: Sequence[Features], lists: Lists, penalty: float) -> Self:
         from scipy.sparse import coo_array, vstack
 
-        dense = np.vstack([paper.relative() for paper in papers])[rows]
+        dense = np.vstack([paper.relative() for paper in papers])[lists.rows]
         spread = dense.std(axis=0) + 0.05  # the floor keeps a rare feature from being blown up
         words = vstack(
             [coo_array((p.bag.values, (p.bag.rows, p.bag.columns)), (len(p.values), 2**BITS)) for p in papers]
-        ).tocsr()[rows]
+        ).tocsr()[lists.rows]
         common = np.flatnonzero(np.bincount(words.indices, minlength=2**BITS) >= MIN_WORD_COUNT)
-        weights, of_common = fit_listwise([dense / spread, words[:, common]], labels, sizes, penalty)
+        weights, of_common = fit_listwise([dense / spread, words[:, common]], lists, penalty)
         word_weights = np.zeros(2**BITS, np.float32)
         word_weights[common] = of_common
         return cls(weights / spread, word_weights)

@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from common.labels import Example
+from common.labels import Example, pool_look_alikes
+from common.listwise import Lists, log_shares
 from common.paper import Paper
 from common.solution import Context
 
@@ -43,34 +44,27 @@ class Model:
     @classmethod
     def fit(cls, config: Config, examples: Sequence[Example], context: Context) -> Self:
         papers = [features_of(example.paper) for example in examples]
-        # An entry that official labels cannot mark is no evidence against its features.
-        judged = [
-            np.array(
-                [config.labels == "complete" or bool(r.analytic_title) for r in example.paper.references]
-            )
-            for example in examples
-        ]
-        rows, sizes = np.concatenate(judged), np.array([own.sum() for own in judged])
-        labels = np.concatenate([example.labels for example in examples])[rows]
-        sizes = sizes[sizes > 0]
+        lists = Lists.of(examples, config.labels)
         trees = None
         if config.trees:
             import lightgbm
 
-            data = lightgbm.Dataset(np.vstack(list(map(_tree_inputs, papers)))[rows], labels, group=sizes)
+            data = lightgbm.Dataset(
+                np.vstack(list(map(_tree_inputs, papers)))[lists.rows], lists.labels, group=lists.sizes
+            )
             trees = lightgbm.train({**TREE_SETTINGS, "seed": config.seed}, data, config.trees)
-        return cls(config, Linear.fit(papers, rows, labels, sizes, config.penalty), trees)
+        return cls(config, Linear.fit(papers, lists, config.penalty), trees)
 
     def score(self, papers: Sequence[Paper]) -> list[np.ndarray]:
-        return [self._score(features_of(paper)) if paper.references else np.zeros(0) for paper in papers]
+        return [self._score(paper) if paper.references else np.zeros(0) for paper in papers]
 
-    def _score(self, paper: Features) -> np.ndarray:
-        scores = self.linear.contributions(paper).sum(axis=1)
+    def _score(self, paper: Paper) -> np.ndarray:
+        features = features_of(paper)
+        scores = self.linear.contributions(features).sum(axis=1)
         if self.trees:
-            scores += self.config.tree_share * (
-                self.trees.predict(_tree_inputs(paper), num_threads=1) - scores
-            )
-        return scores - np.logaddexp.reduce(scores)  # each reference's log share of the paper
+            of_trees = self.trees.predict(_tree_inputs(features), num_threads=1)
+            scores += self.config.tree_share * (of_trees - scores)
+        return log_shares(pool_look_alikes(paper, scores) if self.config.labels == "official" else scores)
 
     def save(self, folder: Path) -> None:
         words = np.flatnonzero(self.linear.word_weights).astype(np.int32)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from common.errors import UserError
-from common.labels import Example, mark_sources, monogr_last, sample_references
+from common.labels import Example, mark_sources, monogr_last, pool_look_alikes, sample_references
 from common.paper import Paper, Reference
 from common.splits import inner_split, k_fold, time_split
 
@@ -21,6 +21,13 @@ def test_only_complete_labels_mark_books():
     assert mark_sources(paper, ["abcdefghij"]).tolist() == [True, False, False]  # ratios of 80 and 70
     assert mark_sources(paper, ["abcdefghij"], "complete").tolist() == [True, False, True]
     assert (-monogr_last(paper, np.array([1.0, 2.0, 9.0]))).argsort().tolist() == [1, 0, 2]
+
+
+def test_entries_that_would_be_marked_together_add_up_their_odds():
+    titles = ["deep kettle networks", "Deeper kettle networks", "something else", None, None]
+    paper = Paper("p", "", references=[Reference("b", "", title) for title in titles])
+    pooled = pool_look_alikes(paper, np.log([0.1, 0.3, 0.35, 0.15, 0.1]))
+    assert np.exp(pooled) == pytest.approx([0.4, 0.4, 0.35, 0.15, 0.1], abs=0.001) and pooled[1] > pooled[0]
 
 
 def test_negative_sampling_is_seeded_and_keeps_every_source():

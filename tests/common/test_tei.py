@@ -11,7 +11,7 @@ def entry(name, title="A title", authors=("Alder",), year=2020):
     people = "".join(f"<author><persName><surname>{a}</surname></persName></author>" for a in authors)
     return (
         f'<biblStruct xml:id="{name}"><analytic><title>{title}</title>{people}</analytic>'
-        f'<monogr><title level="j">A journal</title><imprint><date when="{year}"/></imprint></monogr></biblStruct>'
+        f'<monogr><title>A journal</title><imprint><date when="{year}"/></imprint></monogr></biblStruct>'
     )
 
 
@@ -49,9 +49,9 @@ def test_target_wins_over_the_printed_number():
 
 def test_each_mention_goes_to_its_own_entry():
     read = paper(
-        f'One <ref coords="1,2" target="#b1" type="bibr">(Elm &amp; Ash)</ref> here. Ten {ref("[11]", "b10")}.'
+        f'One <ref coords="1,2" target="#b1" type="bibr">(Elm &amp; Ash)</ref>. Ten {ref("[11]", "b10")}.'
     )
-    assert cited(read) == {"b1": ["One (Elm & Ash) here."], "b10": ["Ten [11]."]}
+    assert cited(read) == {"b1": ["One (Elm & Ash)."], "b10": ["Ten [11]."]}
     mention = read.references[1].mentions[0]
     assert mention.sentence.text[slice(*mention.span)] == "(Elm & Ash)"
 
@@ -202,3 +202,24 @@ def test_every_linked_callout_is_found_in_its_sentence(parts):
     read = paper("".join(wrap.format(text + callout) for text, (_, callout), wrap in parts))
     for index in {index for _, (index, _), _ in parts}:
         assert f"C{index}" in [m.sentence.text[slice(*m.span)] for m in read.references[index].mentions]
+
+
+def test_a_caption_split_into_sentences_keeps_its_callouts():
+    caption = "<figure type='table'><figDesc><p><s>Scores as in [3], on [0, 1].</s></p></figDesc></figure>"
+    read = parse_tei(document(f"<div><p>See {ref('[1]', 'b0')}.</p></div>{caption}"), "p")
+    assert cited(read) == {"b0": ["See [1]."], "b2": ["Scores as in [3], on [0, 1]."]}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "heading", "kind"),
+    [
+        ('<head n="5">Conclusion</head>', "B Proofs", "appendix"),
+        ('<head n="5">Conclusion</head>', "B. Open Problems", "conclusion"),
+        ("<head>Results</head>", "supplement 2).", "experiments"),
+        ('<head n="1">Introduction</head>', "2 Mining the Literature Graph", "method"),
+        ('<head n="1">Introduction</head>', "2 Literature Review", "related"),
+    ],
+)
+def test_headings_that_look_like_others(earlier, heading, kind):
+    read = parse_tei(document(f"<div>{earlier}</div><div><head>{heading}</head><p>Text.</p></div>"), "p")
+    assert read.paragraphs[0].section.kind == kind
