@@ -13,6 +13,7 @@ _FIGURE, _NOTE, _TABLE, _FORMULA = f"{TEI}figure", f"{TEI}note", f"{TEI}table", 
 _LABEL = f"{TEI}label"
 _BLOCKS = {_S, _P, _DIV, _HEAD, _NOTE, f"{TEI}figDesc", f"{TEI}cell", f"{TEI}item"}
 _SPACE = re.compile(r"\s+")
+_BRACKETED = re.compile(r"\[\d{1,3}\]")
 
 
 @dataclass(slots=True)
@@ -70,7 +71,11 @@ def _read_part(part: Element, outline: Outline | None) -> Iterator[Passage]:
 
 def _flatten(element: Element, section: Section) -> Passage:
     text = _Text(element)
-    return Passage(Paragraph("".join(text.pieces), section), text.callouts, text.sentence_starts)
+    paragraph, callouts = Paragraph("".join(text.pieces), section), text.callouts
+    if section.kind == "figure" and text.sentence_starts and not callouts:
+        # When GROBID marks the sentences of a table's caption, it drops the <ref> round each callout.
+        callouts = [Callout(*printed.span(), []) for printed in _BRACKETED.finditer(paragraph.text)]
+    return Passage(paragraph, callouts, text.sentence_starts)
 
 
 class _Text:
