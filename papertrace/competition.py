@@ -39,7 +39,7 @@ def validate(
         solution: A folder's name under solutions/, or a path.
         folds: Cross-validate by paper. Quick solutions default to 5 folds.
         repeats: Deal the folds this many times, with successive seeds, and take the mean.
-        holdout_from: Train on the papers before this year, and score the rest. Slow solutions default to 2020.
+        holdout_from: Train on papers before this year, and score the rest. Slow solutions default to 2020.
         out: Also write the report to this JSON file.
         data: A folder in the competition's layout.
         runs: Where validations are kept, apart from trained runs.

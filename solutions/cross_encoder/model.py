@@ -107,7 +107,7 @@ class Model(Tracer):
 def _out_of_fold(
     config: Config, examples: Sequence[Example], context: solution.Context
 ) -> dict[Paper, np.ndarray]:
-    """The first stage's scores as they would be for new papers. On its own training papers it errs too little."""
+    """The first stage's scores as they would be for new papers: on its own, it errs too little."""
     folds = min(5, len({identity(example.paper) for example in examples}))
     scores: dict[Paper, np.ndarray] = {}
     for number, (train, held_out) in enumerate(k_fold(examples, folds, config.seed)):
