@@ -21,6 +21,7 @@ COMMANDS = {
     "ablate": ("recommendation", "compare TGN-TRec's variants and baselines"),
     "download_data": ("download", "fetch and unpack the competition's data"),
     "train": ("", "train a solution, and save the run"),
+    "train_tracer": ("tracing", "train and calibrate a model for trace"),
     "validate": ("competition", "measure a solution's MAP on labelled papers"),
     "make_submission": ("competition", "write leaderboard files"),
     "score": ("competition", "check a leaderboard file, and score it against answers"),

@@ -16,12 +16,16 @@ _HEADER = f"{TEI}teiHeader/{TEI}fileDesc"
 
 def read_tei(path: Path) -> Paper:
     """The paper in a file. Its id is the file's name without extensions such as `.tei.xml`."""
+    return parse_tei(read_content(path), path.stem.removesuffix(".tei").removesuffix(".grobid"), str(path))
+
+
+def read_content(path: Path) -> bytes:
+    """A file's bytes, up to one past the limit."""
     try:
         with path.open("rb") as file:
-            content = file.read(min(path.stat().st_size or MAX_BYTES, MAX_BYTES) + 1)
+            return file.read(min(path.stat().st_size or MAX_BYTES, MAX_BYTES) + 1)
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
-    return parse_tei(content, path.stem.removesuffix(".tei").removesuffix(".grobid"), str(path))
 
 
 def parse_tei(content: bytes, paper_id: str, name: str | None = None) -> Paper:

@@ -1,0 +1,1 @@
+"""Lineage: which work grew out of which, across a collection of papers."""

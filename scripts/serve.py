@@ -1,0 +1,5 @@
+from common.cli import run
+from papertrace.portal import serve
+
+if __name__ == "__main__":
+    run(serve)
