@@ -108,9 +108,9 @@ class Recommender:
         if days < 1 or top < 1:
             raise UserError("days and top must be above 0")
         with self._lock:
-            today = self._today()
+            graph, today = self._trained.graph, self._today()
             expected = self._trained.expected_citations(today, days)
-            last_year = self._trained.graph.citation_counts(today - 365, today)
+            last_year = graph.citation_counts(graph.last_day[graph.latest(len(graph))] - 364, today)
             return [
                 Forecast(*self._described(paper), float(expected[paper]), int(last_year[paper]))
                 for paper in metrics.top(expected, top)

@@ -67,7 +67,8 @@ def add_record(builder: GraphBuilder, record: Record) -> None:
             if "paperid" in record:  # a reference that Semantic Scholar could not resolve
                 return
             raise UserError("this record has no id (a paper), and no citing and cited (a citation)")
-        if "paperid" not in record and not any(key in record for key in TITLE) and paper.date:
+        # The services leave a title out now and then. In our own format that means a misnamed field.
+        if "id" in record and paper.date and not any(key in record for key in TITLE):
             raise UserError("this paper has no title field")
         builder.add_paper(paper)
         for cited in references(record):

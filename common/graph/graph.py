@@ -63,6 +63,13 @@ class CitationGraph:
         """How many papers are certainly earlier than `day`."""
         return int(np.searchsorted(self.last_day, day))
 
+    def latest(self, horizon: int) -> int:
+        """The paper that marks the present, among the first `horizon`. The newest one in a thousand is passed
+        over, because exports hold a few papers that are dated years ahead."""
+        place = horizon - 1 - horizon // 1000
+        day = np.partition(self.first_day[:horizon], place)[place]
+        return int(np.argmax(self.first_day[:horizon] == day))
+
     def references_of(self, paper: int) -> np.ndarray:
         return self.references.indices[self.references.indptr[paper] : self.references.indptr[paper + 1]]
 

@@ -125,7 +125,7 @@ class Replay(nn.Module):
         return int(self.memory.closed)
 
     def rewind(self) -> None:
-        self.memory.reset(self.network.first_state(self.text), self.tensor(self.timeline.graph.last_day))
+        self.memory.reset(self.network.first_state(self.text), self.tensor(self.timeline.graph.first_day))
 
     def seek(self, closed: int) -> None:
         """Move to the moment when `closed` periods are over. Going back means starting again."""
@@ -138,14 +138,14 @@ class Replay(nn.Module):
         for period in range(self.closed, closed):
             citing, cited = graph.citations(ends[period], ends[period + 1])
             self.memory.absorb(
-                *map(self.tensor, (citing, cited, graph.last_day[citing])), self.network.updater
+                *map(self.tensor, (citing, cited, graph.first_day[citing])), self.network.updater
             )
 
     def candidates(self, papers: np.ndarray) -> Tensor:
         network, memory, rows = self.network, self.memory, self.tensor(papers)
         found = self.timeline.neighbours(papers, self.closed, network.config.neighbours)
         moments = torch.stack(
-            [self.tensor(self.timeline.graph.last_day[papers]), memory.updated[rows]], dim=1
+            [self.tensor(self.timeline.graph.first_day[papers]), memory.updated[rows]], dim=1
         )
         view = View(
             text=nn.functional.dropout(

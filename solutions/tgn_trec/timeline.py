@@ -36,6 +36,7 @@ class Timeline:
         while ends[-1] + size <= len(graph):
             ends.append(graph.horizon(graph.last_day[ends[-1] + size - 1] + 1))
         self.ends = np.array(ends)  # how many papers there are once 0, 1, 2... periods have closed
+        self._todays: dict[int, int] = {}
 
         # A paper's references are all numbered below it and its citers above, so its row of the undirected
         # graph is already in order of time, and one sorted key finds the neighbours before any moment.
@@ -50,13 +51,15 @@ class Timeline:
         return int(np.searchsorted(self.ends, horizon, side="right")) - 1
 
     def today(self, closed: int) -> int:
-        """The last day of the last closed period."""
-        return int(self.graph.last_day[max(self.ends[closed] - 1, 0)])
+        """The day from which ages are counted, once `closed` periods are over."""
+        if closed not in self._todays:
+            self._todays[closed] = int(self.graph.first_day[self.graph.latest(max(self.ends[closed], 1))])
+        return self._todays[closed]
 
     def neighbours(self, papers: np.ndarray, closed: int, count: int) -> Neighbours:
         stops = np.searchsorted(self._keys, papers * (len(self.graph) + 1) + self.ends[closed])
         slots = stops[:, None] - np.arange(1, count + 1)
         present = slots >= self._starts[papers, None]
         others = np.where(present, self._linked[np.maximum(slots, 0)], papers[:, None])
-        days_ago = self.today(closed) - self.graph.last_day[np.maximum(others, papers[:, None])]
+        days_ago = self.today(closed) - self.graph.first_day[np.maximum(others, papers[:, None])]
         return Neighbours(others, present, days_ago, others > papers[:, None])

@@ -55,6 +55,14 @@ def test_a_year_is_seen_only_once_it_is_over():
     ]
 
 
+def test_a_misdated_paper_or_a_bare_year_does_not_move_the_present():
+    builder = GraphBuilder()
+    for i, date in enumerate(["2020-01-01"] * 1000 + ["2024"] * 20 + ["2024-03-01"] * 2 + ["2099-01-01"]):
+        builder.add_paper(Work(str(i), "", date=date))
+    graph = builder.build()
+    assert graph.papers[graph.latest(len(graph))].date == "2024-03-01"
+
+
 @given(st.permutations([*DATES, *CITATIONS]), st.integers(0, 20))
 def test_a_saved_graph_grows_into_the_same_whole_in_any_order(tmp_path_factory, items, cut):
     folder = tmp_path_factory.mktemp("graph")

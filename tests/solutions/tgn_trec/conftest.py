@@ -29,3 +29,8 @@ def make_graph():
 def text():
     vectors = np.random.default_rng(0).normal(size=(150, 12)).astype(np.float32)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+@pytest.fixture(scope="session")
+def graph(make_graph):
+    return make_graph()
