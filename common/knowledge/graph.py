@@ -1,15 +1,17 @@
 """Works and the citations between them, built from the papers' own bibliographies."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from common.knowledge.keys import Described, Entry, usable_title
+from common.knowledge.keys import Described, Entry, folded, person_key, usable_title
 from common.knowledge.lookup import Lookup
 from common.knowledge.resolver import resolve
+from common.knowledge_config import Relation
 from common.paper import Author, Paper
 
 
@@ -78,12 +80,29 @@ class KnowledgeGraph:
         graph.add_citations(citations)
         return graph
 
-    def add_citations(self, pairs: Sequence[tuple[int, int]] | np.ndarray) -> None:
-        rows = np.concatenate([self.citations, np.array(pairs, np.int32).reshape(-1, 2)])
+    def add_citations(self, pairs: Iterable[tuple[int, int]]) -> None:
+        rows = np.concatenate([self.citations, np.fromiter(pairs, (np.int32, 2))])
         self.citations = np.unique(rows[rows[:, 0] != rows[:, 1]], axis=0)
         counts = np.bincount(self.citations[:, 1], minlength=len(self.works)).tolist()
         for work, count in zip(self.works, counts, strict=True):
             work.citation_count = max(work.citation_count, count)
+
+    def adjacency(self, relations: Collection[Relation]) -> csr_array:
+        """The undirected graph, as ones. Works come first; then any authors and venues that join several."""
+        members = defaultdict(set)
+        for number, work in enumerate(self.works):
+            names = {"authors": map(person_key, work.authors), "venues": [folded(work.venue)]}
+            for relation in filter(relations.__contains__, names):
+                for name in filter(None, names[relation]):
+                    members[relation, name].add(number)
+        shared = [numbers for numbers in members.values() if len(numbers) > 1]
+        links = ((node, number) for node, own in enumerate(shared, len(self.works)) for number in own)
+        edges = np.fromiter(links, (np.int32, 2))
+        if "citations" in relations:
+            edges = np.concatenate([self.citations, edges])
+        size = len(self.works) + len(shared)
+        directed = csr_array((np.ones(len(edges), np.float32), edges.T), shape=(size, size))
+        return directed.maximum(directed.T)
 
 
 def _consensus(entries: list[Entry]) -> Work:

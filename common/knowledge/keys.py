@@ -61,6 +61,12 @@ def surnames(entry: Described, count: int) -> list[str]:
     return [words[-1] for author in entry.authors[:count] if (words := name_words(author.surname))]
 
 
+def person_key(author: Author) -> str:
+    """An initial and a surname, which is all that many bibliographies give. Empty with no surname."""
+    words = name_words(author.surname)
+    return f"{folded(author.given)[:1]} {words[-1]}" if words else ""
+
+
 def title_keys(entry: Described) -> list[str]:
     title = usable_title(entry.title)
     if not title or len(title) >= DISTINCTIVE:
@@ -68,6 +74,10 @@ def title_keys(entry: Described) -> list[str]:
     # The first author's name is proof enough. One shared co-author is not, but two are.
     names = [*_first_author(entry), *map("+".join, pairwise(surnames(entry, 4)))]
     return [f"{title}|{name}" for name in dict.fromkeys(names or [""])]
+
+
+def title_of(key: str) -> str:
+    return key.partition("|")[0]
 
 
 def _first_author(entry: Described) -> list[str]:

@@ -10,6 +10,8 @@ from typing import Self
 import torch
 from torch import Tensor
 
+from common.knowledge import Lookup
+from common.knowledge.corpus import corpus_graph
 from common.labels import Example
 from common.neural.batches import draw_batches
 from common.neural.encoder import TextEncoder
@@ -20,7 +22,9 @@ from common.solution import Context
 from common.splits import inner_split
 
 from .config import Config
-from .inputs import paper_text, reference_text
+from .inputs import Listing, catalogue_of, paper_text, reference_text
+
+CATALOGUE = "catalogue.json"
 
 
 class Model(PairTracer):
@@ -29,11 +33,14 @@ class Model(PairTracer):
         self.paper_tower = TextEncoder(encoder, max_length, weights=weights)
         self.reference_tower = TextEncoder(encoder, max_length, weights=weights)
         self.head = NcfHead(self.paper_tower.width)
+        self.catalogue = Lookup[Listing]()
 
     @classmethod
     def fit(cls, config: Config, examples: Sequence[Example], context: Context) -> Self:
         torch.manual_seed(config.seed)
         model = cls(config.encoder, config.max_length)
+        if config.dblp:
+            model.catalogue = catalogue_of(corpus_graph(context.corpus, config.dblp))
         train, held_out = inner_split(examples, config.seed)
         model.learn(
             config,
@@ -46,17 +53,23 @@ class Model(PairTracer):
         return model
 
     def pair_logits(self, papers: Sequence[Paper], references: Sequence[Sequence[Reference]]) -> Tensor:
-        of_papers = self.paper_tower.read([paper_text(paper) for paper in papers])
-        of_references = self.reference_tower.read([reference_text(r) for own in references for r in own])
+        listing = self.catalogue.get
+        of_papers = self.paper_tower.read([paper_text(paper, listing(paper)) for paper in papers])
+        of_references = self.reference_tower.read(
+            [reference_text(r, listing(r)) for own in references for r in own]
+        )
         counts = torch.tensor([len(own) for own in references], device=of_papers.device)
         return self.head(of_papers.repeat_interleave(counts, dim=0), of_references)
 
     def save(self, folder: Path) -> None:
         self.paper_tower.save_architecture(folder / "encoder")
         self.save_weights(folder)
+        self.catalogue.save(folder / CATALOGUE)
 
     @classmethod
     def load(cls, config: Config, folder: Path) -> Self:
         model = cls(folder / "encoder", config.max_length, weights=False)
         model.load_weights(folder)
+        if config.dblp:
+            model.catalogue = Lookup.load(folder / CATALOGUE)
         return model

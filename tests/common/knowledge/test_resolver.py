@@ -1,6 +1,7 @@
 import re
 import unicodedata
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -132,3 +133,18 @@ def test_a_saved_lookup_finds_what_it_kept(tmp_path):
     resolve([entry(MOSS), entry(TIDES)]).mapped({1: "kept"}).save(tmp_path / "works.json")
     lookup = Lookup.load(tmp_path / "works.json")
     assert [lookup.get(entry(MOSS)), lookup.get(cited(TIDES.upper()))] == [None, "kept"]
+
+
+def test_authors_and_venues_join_works():
+    references = [cited(TIDES, venue="Harbours"), cited(MOSS, venue="Wheels"), Reference("b2", "Tide tables")]
+    references[2].venue, references[1].authors = "HARBOURS", people("I. Brook, O Vale")
+    graph = KnowledgeGraph.from_papers([Paper("p", "A paper", references=references)])
+
+    def edges(*relations):
+        matrix = graph.adjacency(relations).toarray()
+        assert (matrix == matrix.T).all()
+        return np.argwhere(np.triu(matrix)).tolist()
+
+    assert edges("citations") == [[0, 1], [0, 2], [0, 3]]
+    assert edges("authors") == [[1, 4], [2, 4]]
+    assert edges("venues") == [[1, 4], [3, 4]]

@@ -1,0 +1,10 @@
+"""How much memory a benchmark has taken."""
+
+import resource
+import sys
+
+
+def peak_mib() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
