@@ -48,13 +48,19 @@ def my_share(batches: Sequence[T]) -> list[T]:
     return [batches[i % len(batches)] for i in range(state.process_index, end, state.num_processes)]
 
 
-def predict(network: nn.Module, function: Callable[[T], R], items: Sequence[T], bf16: bool = True) -> list[R]:
+def predict(
+    network: nn.Module,
+    function: Callable[[T], R],
+    items: Sequence[T],
+    bf16: bool = True,
+    label: str = "scoring",
+) -> list[R]:
     """`function` of each item, shared out among the processes. Each gets every result, in order."""
     state = processes()
     network.to(state.device).eval()
     mine = range(state.process_index, len(items), state.num_processes)
     with torch.no_grad(), autocast(bf16):
-        results = dict(gather_object([(i, function(items[i])) for i in progress(mine, "scoring")]))
+        results = dict(gather_object([(i, function(items[i])) for i in progress(mine, label)]))
     return [results[i] for i in range(len(items))]
 
 
