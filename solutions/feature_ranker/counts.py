@@ -1,8 +1,14 @@
 """How often, where and in what company a reference is cited."""
 
+import re
+
 import numpy as np
 
 from .layout import KINDS, Layout
+
+_AIM = re.compile(
+    rb"[Ii]n this (?:paper|work|study|article)|[Ww]e (?:propose|present|introduce)\b|This paper"
+)
 
 
 def count_features(layout: Layout) -> dict[str, np.ndarray]:
@@ -29,5 +35,21 @@ def count_features(layout: Layout) -> dict[str, np.ndarray]:
         "discussed.opens_paragraph": layout.total(sentence * (layout.offset == 0)),
         "section.early": earliness,
         "section.late": layout.total(sentence * (layout.position >= 0.8)),
+        **_nearness_to_aim(layout),
         **{f"section.{kind}": row for kind, row in zip(KINDS, by_kind, strict=True)},
+    }
+
+
+def _nearness_to_aim(layout: Layout) -> dict[str, np.ndarray]:
+    """An introduction narrows toward "In this paper, we...", so the works cited near that matter most."""
+    introduction = layout.paragraphs[layout.paragraph_kinds == KINDS.index("introduction")]
+    aim = next(
+        (found.start() for span in introduction if (found := _AIM.search(layout.text, *span))), -np.inf
+    )
+    distance, weight = layout.sentence[:, 0] - aim, np.sqrt(layout.group_share)
+    close, is_before = weight * np.exp(-abs(distance) / 500), distance < -100
+    return {
+        "section.just_before_aim": layout.total(close * is_before),
+        "section.just_after_aim": layout.total(close * ~is_before),
+        "section.near_aim": layout.total(weight * np.exp(-abs(distance) / 2000)),
     }

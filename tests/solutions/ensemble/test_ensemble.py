@@ -17,7 +17,8 @@ from common.files import read_json, write_json
 class Model:
     def __init__(self, known): self.known = known
     @classmethod
-    def fit(cls, config, examples, context): return cls({e.paper.id: (e.labels * 9.0).tolist() for e in examples})
+    def fit(cls, config, examples, context):
+        return cls({e.paper.id: (e.labels * 9.0).tolist() for e in examples})
     def score(self, papers):
         rng = np.random.default_rng(0)
         return [np.array(self.known.get(p.id, rng.normal(0, 9, len(p.references)))) for p in papers]

@@ -38,6 +38,12 @@ def test_features_of_a_hand_worked_paper():
     assert found["name.in_method"] == pytest.approx([4 ** (1 / 1.25) - 1, 0, 3 ** (2 / 2.25) - 1])
 
 
+def test_nearness_to_the_statement_of_aim():
+    found = features(f"<p>Far [1]. {'Filler. ' * 124}In this paper we use [2].</p>")
+    assert found["section.just_after_aim"] == [0, 1, 0]
+    assert found["section.just_before_aim"] == pytest.approx([np.exp(-1001 / 500), 0, 0])
+
+
 @given(st.text("aBs [12]:.é-", max_size=60), st.lists(st.text("aBs :é", max_size=8), min_size=1, max_size=3))
 def test_features_are_finite_whatever_the_text(text, titles):
     values = np.array(list(features(f"<p>{text}</p>", titles).values()))
