@@ -10,7 +10,6 @@ from torch import Tensor
 from common.knowledge import Lookup
 from common.knowledge.corpus import corpus_graph
 from common.labels import Example
-from common.neural.batches import draw_batches
 from common.neural.pairs import PairTracer
 from common.neural.tracer import NcfHead
 from common.paper import Paper, Reference
@@ -38,14 +37,7 @@ class Model(PairTracer):
         references = [reference for paper in papers for reference in paper.references]
         torch.manual_seed(config.seed)
         model = cls(config, rows_for(graph, papers), rows_for(graph, references))
-        model.learn(
-            config,
-            torch.optim.Adam(model.parameters(), config.learning_rate, fused=True),
-            lambda rng: draw_batches(train, config.negatives, config.batch_size, rng),
-            held_out,
-            config.epochs,
-            context.workspace,
-        )
+        model.learn_pairs(config, torch.optim.Adam, train, held_out, context.workspace)
         return model
 
     def pair_logits(self, papers: Sequence[Paper], references: Sequence[Sequence[Reference]]) -> Tensor:

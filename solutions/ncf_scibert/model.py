@@ -13,7 +13,6 @@ from torch import Tensor
 from common.knowledge import Lookup
 from common.knowledge.corpus import corpus_graph
 from common.labels import Example
-from common.neural.batches import draw_batches
 from common.neural.encoder import TextEncoder
 from common.neural.pairs import PairTracer
 from common.neural.tracer import NcfHead
@@ -42,14 +41,7 @@ class Model(PairTracer):
         if config.dblp:
             model.catalogue = catalogue_of(corpus_graph(context.corpus, config.dblp))
         train, held_out = inner_split(examples, config.seed)
-        model.learn(
-            config,
-            torch.optim.Adam(model.parameters(), config.learning_rate, fused=True),
-            lambda rng: draw_batches(train, config.negatives, config.batch_size, rng),
-            held_out,
-            config.epochs,
-            context.workspace,
-        )
+        model.learn_pairs(config, torch.optim.Adam, train, held_out, context.workspace)
         return model
 
     def pair_logits(self, papers: Sequence[Paper], references: Sequence[Sequence[Reference]]) -> Tensor:

@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from common.labels import Example, sample_references
 from common.neural import loop
-from common.neural.batches import draw_batches
 from common.neural.encoder import TextEncoder
 from common.neural.pairs import PairTracer
 from common.paper import Paper, Reference
@@ -39,14 +38,7 @@ class Model(PairTracer):
         model = cls(config.encoder, config.max_length)
         train, held_out = inner_split(examples, config.seed)
         model.source_weight = balancing_weight(train, config.negatives)
-        model.learn(
-            config,
-            torch.optim.AdamW(model.parameters(), config.learning_rate, fused=True),
-            lambda rng: draw_batches(train, config.negatives, config.batch_size, rng),
-            held_out,
-            config.epochs,
-            context.workspace,
-        )
+        model.learn_pairs(config, torch.optim.AdamW, train, held_out, context.workspace)
         return model
 
     def pair_logits(self, papers: Sequence[Paper], references: Sequence[Sequence[Reference]]) -> Tensor:
