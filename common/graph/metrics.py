@@ -37,7 +37,7 @@ def full_ranking(ranks: np.ndarray, candidates: int) -> dict[str, float]:
         "map": np.mean(found / ranks),
         "auc": 1 - _outranked(ranks, candidates).mean(),
     }
-    return figures | _at_cutoffs([np.count_nonzero(ranks <= k) for k in CUTOFFS], len(ranks))
+    return figures | _at_cutoffs([float((ranks <= k).sum()) for k in CUTOFFS], len(ranks))
 
 
 def sampled_ranking(ranks: np.ndarray, candidates: int) -> dict[str, float]:

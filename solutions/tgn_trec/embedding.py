@@ -39,7 +39,11 @@ class Embedder:
             with closing(sqlite3.connect(path, timeout=600)) as cache:
                 cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
                 parts = loop.predict(
-                    self.encoder, lambda chunk: self._fetch(chunk, cache), chunks, bf16=False
+                    self.encoder,
+                    lambda chunk: self._fetch(chunk, cache),
+                    chunks,
+                    bf16=False,
+                    label="embedding",
                 )
         except sqlite3.Error as error:
             raise UserError(f"cannot use {path} ({error}); delete it, or set PAPERTRACE_CACHE") from error

@@ -70,4 +70,5 @@ class PrintedDecoder(nn.Module):
         return nn.functional.pad(self.offer(embeddings), (1, 0), value=1.0)
 
 
-DECODERS = {"interacting": InteractingDecoder, "printed": PrintedDecoder}
+Decoder = InteractingDecoder | PrintedDecoder
+DECODERS: dict[str, type[Decoder]] = {"interacting": InteractingDecoder, "printed": PrintedDecoder}

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import GATConv, GINConv, SAGEConv
 
 from .config import HEADS, NetworkConfig
-from .layers import DECODERS, TIME_WIDTH, NeighbourAttention, encode_time
+from .layers import DECODERS, TIME_WIDTH, Decoder, NeighbourAttention, encode_time
 from .memory import Memory, MemoryUpdater
 from .timeline import Timeline
 
@@ -73,11 +73,11 @@ class Network(nn.Module):
         temporal = config.network == "tgn"
         self.updater = MemoryUpdater(config) if temporal else None
         self.layer = TemporalLayer(config.width) if temporal else StaticLayer(config.network, config.width)
-        self.decoder = DECODERS[config.decoder](config.width)
+        self.decoder: Decoder = DECODERS[config.decoder](config.width)
         # Starting small, the rest of the network begins as a correction to the texts' cosine.
         with torch.no_grad():
             for weights in (*self.layer.parameters(), *self.decoder.parameters()):
-                weights *= 0.3
+                weights.mul_(0.3)
         # Memory drifts as citations arrive, so the text is added afresh, as TGN does with node features.
         self.text = None
         if config.memory_init == "text":
@@ -137,9 +137,8 @@ class Replay(nn.Module):
         graph, ends = self.timeline.graph, self.timeline.ends
         for period in range(self.closed, closed):
             citing, cited = graph.citations(ends[period], ends[period + 1])
-            self.memory.absorb(
-                *map(self.tensor, (citing, cited, graph.first_day[citing])), self.network.updater
-            )
+            days = self.tensor(graph.first_day[citing])
+            self.memory.absorb(self.tensor(citing), self.tensor(cited), days, self.network.updater)
 
     def candidates(self, papers: np.ndarray) -> Tensor:
         network, memory, rows = self.network, self.memory, self.tensor(papers)

@@ -47,7 +47,7 @@ class Pipeline:
         evidence = self.evidence(question)
         return Ranking(evidence, self.ranker.score(Shortlist.of(evidence)), question.cites)
 
-    def fit(self, queries: Sequence[int], seed: int) -> "Pipeline":
+    def fit(self, queries: np.ndarray, seed: int) -> "Pipeline":
         """The network must not have been trained on `queries`, or the ranker would trust it too much.
 
         Each query is asked twice: bare, and as a draft with its authors or some of its references.

@@ -45,7 +45,7 @@ class Standing(NamedTuple):
     age: np.ndarray
     recency: dict[str, np.ndarray]
     citations: dict[str, np.ndarray]  # each weighted by its recency
-    author_citations: np.ndarray  # recent citations of all papers by its authors, for each author
+    author_citations: np.ndarray  # recent citations of its authors' papers, averaged over those authors
     rarity: np.ndarray
 
 

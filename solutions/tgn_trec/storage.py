@@ -22,7 +22,7 @@ _FILE = "model.safetensors"
 
 def save_parts(folder: Path, **parts: Any) -> None:
     """Each part is a module, a dataclass of arrays, or a dict of arrays."""
-    flat = {}
+    flat: Arrays = {}
     for part, value in parts.items():
         if isinstance(value, nn.Module):
             value = {name: tensor.cpu().numpy() for name, tensor in value.state_dict().items()}
