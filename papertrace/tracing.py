@@ -126,7 +126,7 @@ def lineage(
         sources: How many of each paper's likeliest references count as its sources.
         min_probability: Leave out links that are less likely than this.
         top: How many influential sources to list.
-        rows: How many rows the tree and the picture may have. The likeliest lines of descent are kept.
+        rows: How many rows the tree and the picture may have. The main lines of descent are kept.
         json: Print every work and link as one JSON object.
         picture: Draw the lineage by year, in this PNG, SVG or PDF file.
         graphml: Write every work and link to this GraphML file.

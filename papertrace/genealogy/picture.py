@@ -10,8 +10,8 @@ from common.console import plain
 from common.files import replacing
 from papertrace.genealogy.tree import Branch, Outline
 
-ROW, COLUMN = 0.27, 0.5  # inches
-LONGEST_LABEL = 76
+ROW, COLUMN, LEAST_WIDTH = 0.27, 0.5, 4.5  # inches
+LONGEST_LABEL = 84
 INK, QUIET, ACCENT, BAND = "#1f2528", "#6b757a", "#0f6a67", "#f3f1ea"
 STYLE = {"text.parse_math": False, "svg.fonttype": "none", "font.size": 9}  # "$" in a title is no formula
 KEY = "● in the collection    ○ only cited    A percentage is the probability of the link that ends there."
@@ -49,7 +49,9 @@ def draw(outline: Outline, path: Path) -> None:
 
 def _timeline(years: list[int | None], rows: int) -> Axes:
     columns = max(len(years), 1)
-    axes = Figure((COLUMN * columns, ROW * (rows + 1))).add_axes((0, 0, 1, 1), frameon=False)
+    axes = Figure((max(COLUMN * columns, LEAST_WIDTH), ROW * (rows + 1))).add_axes(
+        (0, 0, 1, 1), frameon=False
+    )
     axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows, -1), yticks=[])
     axes.set_xticks(range(len(years)), [str(year or "?") for year in years])
     axes.tick_params(length=0, labeltop=True, labelbottom=rows > 12, labelcolor=QUIET)
@@ -81,7 +83,7 @@ def _mark(axes: Axes, branch: Branch, x: float, y: int, way: int, is_root: bool)
 def _caption(axes: Axes, outline: Outline) -> None:
     """The title and the key, flush with the side that the roots are on."""
     side, align = (0, "left") if outline.forward else (1, "right")
-    key = KEY + f" {outline.left_out:,} less likely works are left out." * bool(outline.left_out)
+    key = KEY + f" {outline.left_out:,} more works are left out." * bool(outline.left_out)
     for text, height, offset, size in (outline.title, 1, 26, 13), (key, 0, -32, 8):
         colour = INK if height else QUIET
         axes.annotate(

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from math import prod
 
 from common.console import plain, table
 from papertrace.genealogy.graph import Lineage, Work
@@ -43,14 +44,14 @@ class Outline:
         for root in self.roots:
             lines += [f"{plain(root.work.name)} ({root.work.when})", *root.lines()]
         if self.left_out:
-            lines.append(f"and {self.left_out:,} less likely works; --rows shows more")
+            lines.append(f"and {self.left_out:,} more works; --rows shows more of them")
         elif not any(root.branches for root in self.roots):
             lines.append("The collection gives no likely link in this direction.")
         return "\n".join(lines)
 
 
 def outline(lineage: Lineage, root: int, *, forward: bool, depth: int, rows: int) -> Outline:
-    """The likeliest lines of descent from one work."""
+    """The main lines of descent from one work."""
     top = _grow(lineage, root, forward, depth, rows)
     left_out = len(lineage.works) - len({branch.work.id for branch in top.walk()})
     return Outline("What it inspired" if forward else "What it grew out of", forward, [top], left_out)
@@ -60,7 +61,7 @@ def overview(lineage: Lineage, *, depth: int, rows: int) -> Outline:
     """The most influential sources, each with an equal share of the rows."""
     roots = lineage.influential(min(OVERVIEW_ROOTS, rows))
     grown = [_grow(lineage, root, True, depth, rows // len(roots)) for root in roots]
-    return Outline("The most influential sources, and their likeliest heirs", True, grown)
+    return Outline("The most influential sources, and their main heirs", True, grown)
 
 
 def ranking(lineage: Lineage, top: int) -> str:
@@ -72,20 +73,22 @@ def ranking(lineage: Lineage, top: int) -> str:
 
 
 def _grow(lineage: Lineage, root: int, forward: bool, depth: int, rows: int) -> Branch:
-    """Add the likeliest path first. A path's probability is the product of its links'."""
+    """Add the likeliest path first. Going forward, an heir with heirs of its own counts for more."""
     links, top, order = lineage.facing(forward), Branch(lineage.works[root]), count()
-    waiting: list[tuple[float, int, int, Branch, Branch | None]] = [(-1.0, next(order), 0, top, None)]
+    waiting: list[tuple[float, int, list[Branch]]] = [(0, next(order), [top])]
     placed = set()
     for _ in range(rows):
         if not waiting:
             break
-        priority, _, steps, branch, parent = heapq.heappop(waiting)
-        if parent:
-            parent.branches.append(branch)
+        *ancestors, branch = heapq.heappop(waiting)[2]
+        if ancestors:
+            ancestors[-1].branches.append(branch)
+            ancestors[-1].branches.sort(key=lambda sibling: -sibling.probability)
         branch.is_repeat = branch.work.id in placed
         placed.add(branch.work.id)
-        if steps < depth and not branch.is_repeat:
+        if len(ancestors) < depth and not branch.is_repeat:
             for work, link in links[branch.work.id].items():
-                child = Branch(lineage.works[work], link["probability"])
-                heapq.heappush(waiting, (priority * child.probability, next(order), steps + 1, child, branch))
+                path = [*ancestors, branch, Branch(lineage.works[work], link["probability"])]
+                worth = prod(step.probability for step in path) * (1 + forward * lineage.influence(work))
+                heapq.heappush(waiting, (-worth, next(order), path))
     return top

@@ -1,5 +1,6 @@
 """Tracing many files: in order, on several cores, in flat memory, and on past any that is bad."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -84,6 +85,7 @@ def _attempt(work: Callable[[Tracer, Path], T], tracer: Tracer, file: Path) -> T
 def _start_worker(tracer: Tracer) -> None:
     global _tracer
     _tracer = tracer
+    gc.set_threshold(100_000)  # a paper is thousands of small objects, and none is in a cycle
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
 
 

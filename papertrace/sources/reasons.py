@@ -20,10 +20,10 @@ MOST_REASONS = 4
 LEAST_EFFECT = 0.05  # on the log-odds
 
 _TELLING = ("inspired", "builds_on", "follows", "based", "similar", "contrasts", "compares", "original")
-_CUE_WORDS = [word.replace("*", "[a-z]*") for cue in _TELLING for word in CUES[cue].split() if len(word) > 4]
+_CUE_WORDS = [word.replace("*", "[a-z]*") for cue in _TELLING for word in CUES[cue].split()]
 _CUE = re.compile("|".join(_CUE_WORDS))
 _WORD = re.compile(r"[^\W\d_]{4,}")
-FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?)\b")
+FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
 _NAME = r"[A-Za-z][\w+-]*[A-Z\d][\w+-]*"  # a capital or digit inside sets "BERT" and "word2vec" apart
 _NAME_BEFORE_CALLOUT = re.compile(rf"(?<![\w+-])({_NAME})[ (\[]*$")
 _NAME_IN_TITLE = re.compile(r"([A-Za-z][\w+-]{2,}):")
@@ -36,6 +36,7 @@ class Facts:
 
     def __init__(self, paper: Paper) -> None:
         self.paper = paper
+        self._words_round: dict[Reference, Iterable[str]] = {}
 
     def often(self, reference: Reference) -> str | None:
         if (count := len(reference.mentions)) < 2:
@@ -65,8 +66,7 @@ class Facts:
         return f"{how} “{name}”, which the paper says {count} times" if count > 2 else None
 
     def cued(self, reference: Reference) -> str | None:
-        words = _words(" ".join(sentence.text for sentence in _sentences(reference)))
-        cues = sorted(filter(_CUE.fullmatch, words), key=_cue_rank)
+        cues = sorted(filter(_CUE.fullmatch, self._citing_words(reference)), key=_cue_rank)
         return f"cited with the word{'s' * (len(cues) > 1)} {_quoted(cues[:2])}" if cues else None
 
     def first_person(self, reference: Reference) -> str | None:
@@ -85,13 +85,13 @@ class Facts:
 
     def like_title(self, reference: Reference) -> str | None:
         for part, words in self._own_words.items():
-            if shared := _sharing(reference.title, words):
+            if shared := _sharing(_words(reference.title), words):
                 return f"its title shares {_quoted(shared[:3])} with the paper's {part}"
         return None
 
     def like_context(self, reference: Reference) -> str | None:
-        text = " ".join(sentence.text for sentence in _sentences(reference))
-        shared = _sharing(text, self._own_words["title"].difference(_singulars(reference.title)))
+        unsaid = self._own_words["title"] - _either_number(reference.title)  # the rest is for `like_title`
+        shared = _sharing(self._citing_words(reference), unsaid)
         return f"cited alongside {_quoted(shared[:3])}, from the paper's title" if shared else None
 
     def shared_author(self, reference: Reference) -> str | None:
@@ -104,6 +104,11 @@ class Facts:
             return None
         return "among the newest third of the references"
 
+    def _citing_words(self, reference: Reference) -> Iterable[str]:
+        if reference not in self._words_round:
+            self._words_round[reference] = _words(" ".join(s.text for s in _sentences(reference)))
+        return self._words_round[reference]
+
     @cached_property
     def _runner_up_count(self) -> int:
         return sorted([0, *(len(reference.mentions) for reference in self.paper.references)])[-2]
@@ -115,7 +120,7 @@ class Facts:
     @cached_property
     def _own_words(self) -> dict[str, set[str]]:
         parts = {"title": self.paper.title, "abstract": self.paper.abstract}
-        return {part: set(_singulars(text)) for part, text in parts.items()}
+        return {part: _either_number(text) for part, text in parts.items()}
 
     @cached_property
     def _authors(self) -> set[str]:
@@ -166,16 +171,18 @@ def _words(text: str) -> Iterable[str]:
     return dict.fromkeys(_WORD.findall(text.lower()))
 
 
-def _singulars(text: str) -> dict[str, str]:
-    return {word.removesuffix("s"): word for word in _words(text)}
+def _either_number(text: str) -> set[str]:
+    """The words of `text`, each with and without a final s."""
+    return {word.removesuffix("s") + ending for word in _words(text) for ending in ("", "s")}
 
 
-def _sharing(text: str, singulars: set[str]) -> list[str]:
-    """The words of `text` that are among `singulars`, and carry meaning."""
-    shared = (word for singular, word in _singulars(text).items() if singular in singulars)
-    return [word for word in shared if code(word) not in _STOP_WORDS]
+def _sharing(words: Iterable[str], others: set[str]) -> list[str]:
+    """Those of `words` that are among `others` and carry meaning. A singular and its plural count once."""
+    shared = (word for word in filter(others.__contains__, words) if code(word) not in _STOP_WORDS)
+    return list({word.removesuffix("s"): word for word in shared}.values())
 
 
+@cache
 def _cue_rank(word: str) -> int:
     return next(rank for rank, cue in enumerate(_CUE_WORDS) if re.fullmatch(cue, word))
 

@@ -46,6 +46,11 @@ class Tracer:
         self.config = replace(config, monogr_last=False)  # that rule serves the leaderboard, not readers
         fitted = self.manifest.details.get("calibration")
         self.calibration = Calibration(**fitted) if fitted else None
+        if isinstance(self.model, FeatureRanker):
+            try:
+                self.model.score([self.read(EXAMPLE)])
+            except ValueError as error:
+                raise UserError(f"{self.folder} was trained on other features; train it again") from error
 
     @property
     def caveat(self) -> str:

@@ -40,7 +40,7 @@ export function setUpRecommending({ recommender }) {
   form.hidden = !recommender;
   $("footer", tab).hidden = !recommender;
   $("#no-recommender").hidden = Boolean(recommender);
-  $("#graph").textContent = recommender ? `It chooses among ${recommender}.` : "";
+  $("#graph").textContent = recommender ? `Drawn from ${recommender}.` : "";
   form.onsubmit = (event) => {
     event.preventDefault();
     refresh();
