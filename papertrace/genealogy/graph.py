@@ -41,8 +41,8 @@ class Lineage:
     def summary(self) -> str:
         inside = sum(bool(self.works[source].file) for source, _ in self.links.edges)
         return (
-            f"{len(self.files):,} papers have {len(self.links.edges):,} likely sources, "
-            f"{inside:,} of which are in the collection"
+            f"{len(self.files):,} papers have {len(self.links.edges):,} links to likely sources, "
+            f"{inside:,} of them to papers in the collection"
         )
 
     def find(self, query: str) -> int:

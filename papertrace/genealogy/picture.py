@@ -83,7 +83,7 @@ def _mark(axes: Axes, branch: Branch, x: float, y: int, way: int, is_root: bool)
 def _caption(axes: Axes, outline: Outline) -> None:
     """The title and the key, flush with the side that the roots are on."""
     side, align = (0, "left") if outline.forward else (1, "right")
-    key = KEY + f" {outline.left_out:,} more works are left out." * bool(outline.left_out)
+    key = KEY + f" Works left out: {outline.left_out:,}." * bool(outline.left_out)
     for text, height, offset, size in (outline.title, 1, 26, 13), (key, 0, -32, 8):
         colour = INK if height else QUIET
         axes.annotate(

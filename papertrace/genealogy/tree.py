@@ -44,7 +44,7 @@ class Outline:
         for root in self.roots:
             lines += [f"{plain(root.work.name)} ({root.work.when})", *root.lines()]
         if self.left_out:
-            lines.append(f"and {self.left_out:,} more works; --rows shows more of them")
+            lines.append(f"and {self.left_out:,} more; a higher --rows shows them")
         elif not any(root.branches for root in self.roots):
             lines.append("The collection gives no likely link in this direction.")
         return "\n".join(lines)
@@ -76,7 +76,7 @@ def _grow(lineage: Lineage, root: int, forward: bool, depth: int, rows: int) -> 
     """Add the likeliest path first. Going forward, an heir with heirs of its own counts for more."""
     links, top, order = lineage.facing(forward), Branch(lineage.works[root]), count()
     waiting: list[tuple[float, int, list[Branch]]] = [(0, next(order), [top])]
-    placed = set()
+    steps_to: dict[int, int] = {}
     for _ in range(rows):
         if not waiting:
             break
@@ -84,9 +84,12 @@ def _grow(lineage: Lineage, root: int, forward: bool, depth: int, rows: int) -> 
         if ancestors:
             ancestors[-1].branches.append(branch)
             ancestors[-1].branches.sort(key=lambda sibling: -sibling.probability)
-        branch.is_repeat = branch.work.id in placed
-        placed.add(branch.work.id)
-        if len(ancestors) < depth and not branch.is_repeat:
+        # A shorter way to a work opens it again, since it leaves more of the depth for what lies beyond.
+        branch.is_repeat = steps_to.get(branch.work.id, depth + 1) <= len(ancestors)
+        if branch.is_repeat:
+            continue
+        steps_to[branch.work.id] = len(ancestors)
+        if len(ancestors) < depth:
             for work, link in links[branch.work.id].items():
                 path = [*ancestors, branch, Branch(lineage.works[work], link["probability"])]
                 worth = prod(step.probability for step in path) * (1 + forward * lineage.influence(work))

@@ -33,7 +33,7 @@ def train_calibrated(
         return open_run(folder)
     with building(folder, manifest) as workspace:
         examples, context = dataset.examples(config.labels), context_for(dataset, workspace)
-        log_odds = {}
+        log_odds: dict[Example, np.ndarray] = {}
         for train, held_out in progress(k_fold(examples, FOLDS, config.seed), "cross-validating"):
             model, calibration = fit_calibrated(solution, config, train, context)
             log_odds |= {example: calibration.log_odds(own) for example, own in _scored(model, held_out)}

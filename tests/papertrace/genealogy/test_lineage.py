@@ -89,6 +89,12 @@ def test_an_outline_survives_cycles_and_keeps_the_likeliest_rows(tangle):
     assert ([branch.work.title for branch in short.roots[0].walk()], short.left_out) == (["A", "B", "D"], 1)
 
 
+def test_a_long_likely_path_does_not_hide_what_a_short_one_reaches(tangle):
+    tangle.links.add_edge(2, 1, probability=0.9)
+    tangle.links.remove_edge(3, 1)
+    assert tree.outline(tangle, 0, forward=False, depth=2, rows=40).left_out == 0
+
+
 def test_the_picture_runs_by_year_and_shows_markup_as_text(tangle, tmp_path):
     draw(tree.overview(tangle, depth=3, rows=40), tmp_path / "tree.svg")
     labels = etree.parse(tmp_path / "tree.svg").findall(".//{*}text")
