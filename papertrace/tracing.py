@@ -5,24 +5,22 @@ from __future__ import annotations
 import io
 import shutil
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import orjson
 
-from common.console import note, plain, progress, table
+from common.console import note, progress, table
 from common.errors import UserError
 from common.runs import run_folder
 from common.solution import Solution
 
 if TYPE_CHECKING:
-    from papertrace.sources.results import Failure, Trace
+    from papertrace.reports.output import Output, Written
+    from papertrace.sources.results import Failure
     from papertrace.sources.tracer import Tracer
 
-TOP = 5
 MOST_DRAWN = 300
 RECIPE = {"labels": "complete", "trees": 0}  # fair to books and preprints, and numpy alone can score it
 
@@ -61,40 +59,27 @@ def trace(
         raise UserError("choose one of --json, --csv and --bibtex")
     _require_at_least(1, top=top, jobs=jobs)
     _require_at_least(0, sentences=sentences)
-    from papertrace.sources.batch import default_jobs, each, find_papers
-    from papertrace.sources.results import Failure
-    from papertrace.sources.tracer import Tracer
+    from papertrace.reports.output import Form, Output
+    from papertrace.sources.batch import default_jobs, find_papers
+    from papertrace.sources.tracer import shown
 
     files, tracer = find_papers(papers), _open_tracer(run, solution, grobid)
     if html and Path(html).resolve() in (file.resolve() for file in files if file.name == Path(html).name):
         raise UserError(f"--html {html} is one of the papers; name another file")
-    _print_utf8()
-    form = "json" if json else "csv" if csv else "bibtex" if bibtex else None if html else "listing"
-    failures: list[Failure] = []
-    with ExitStack() as stack:
-        if html:
-            from papertrace.reports import page
-
-            title = f"Sources of {plain(files[0].name) if len(files) == 1 else f'{len(files):,} papers'}"
-            report = stack.enter_context(page.report(Path(html), title, tracer.caveat))
-        written = _writer(form, top, sentences)
-        results: Iterable[Trace | Failure] = each(Tracer.trace, files, tracer, jobs or default_jobs())
-        if len(files) > 1 and not (form and sys.stdout.isatty()):
-            results = progress(results, "tracing", len(files))
-        for result in results:
-            if isinstance(result, Failure):
-                if len(files) == 1:
-                    raise UserError(result.reason)
-                failures.append(result)
-                note(f"error: {result.reason}")
-            else:
-                if result.warning:
-                    note(f"warning: {result.file} gives little to go on: {result.warning}")
-                sys.stdout.write(written(result))
-            if html:
-                report.write(page.section(result, top or TOP, folded=len(files) > 1))
+    form: Form | None = (
+        "json" if json else "csv" if csv else "bibtex" if bibtex else None if html else "listing"
+    )
+    width = min(max(shutil.get_terminal_size((110, 0)).columns, 40), 110)
+    output = Output(form, top, sentences, width, html=bool(html), folded=len(files) > 1)
     if html:
+        from papertrace.reports.page import report
+
+        title = f"Sources of {shown(files[0].name) if len(files) == 1 else f'{len(files):,} papers'}"
+        with report(Path(html), title, tracer.caveat) as page:
+            failures = _write_all(files, tracer, output, jobs or default_jobs(), page)
         note(f"wrote {html}")
+    else:
+        failures = _write_all(files, tracer, output, jobs or default_jobs())
     _require_none_failed(failures, len(files))
 
 
@@ -206,20 +191,35 @@ def train_tracer(
     print(f"\n{folder}")
 
 
-def _writer(form: str | None, top: int | None, sentences: int) -> Callable[[Trace], str]:
-    """Print the form's header, if it has one, and return what makes a trace its text."""
-    from papertrace.reports import bibtex, spreadsheet, terminal
+def _write_all(
+    files: list[Path], tracer: Tracer, output: Output, jobs: int, page: TextIO | None = None
+) -> list[Failure]:
+    from papertrace.reports.bibtex import Bibliography
+    from papertrace.reports.spreadsheet import HEADER
+    from papertrace.sources.batch import each
+    from papertrace.sources.results import Failure
 
-    if form == "json":
-        return lambda trace: orjson.dumps(replace(trace, references=trace.references[:top])).decode() + "\n"
-    if form == "csv":
-        sys.stdout.write(spreadsheet.HEADER)
-        return lambda trace: spreadsheet.csv_rows(trace, top)
-    if form == "bibtex":
-        bibliography = bibtex.Bibliography()
-        return lambda trace: bibliography.entries(trace.references[: top or TOP])
-    width = min(max(shutil.get_terminal_size((110, 0)).columns, 40), 110)
-    return lambda trace: terminal.listing(trace, top or TOP, sentences, width) if form else ""
+    _print_utf8()
+    sys.stdout.write(HEADER if output.form == "csv" else "")
+    results: Iterable[Written | Failure] = each(output.write, files, tracer, jobs)
+    if len(files) > 1 and not (output.form and sys.stdout.isatty()):
+        results = progress(results, "tracing", len(files))
+    bibliography, failures = Bibliography(), []
+    for result in results:
+        if isinstance(result, Failure):
+            if len(files) == 1:
+                raise UserError(result.reason)
+            failures.append(result)
+            note(f"error: {result.reason}")
+        else:
+            if result.warning:
+                note(f"warning: {result.warning}")
+            sys.stdout.write(result.text + bibliography.entries(result.to_cite))
+        if page:
+            from papertrace.reports.page import notice
+
+            page.write(notice(result) if isinstance(result, Failure) else result.html)
+    return failures
 
 
 def _open_tracer(run: str | None, solution: str | None, grobid: str | None) -> Tracer:

@@ -8,9 +8,9 @@ import orjson
 from fastapi import APIRouter, Query, UploadFile
 
 from papertrace.reports import bibtex, page, spreadsheet
+from papertrace.reports.output import TOP
 from papertrace.sources.results import Trace
 from papertrace.sources.tracer import Tracer
-from papertrace.tracing import TOP
 
 
 def router(tracer: Tracer) -> APIRouter:

@@ -37,11 +37,13 @@ TEMPLATES = Environment(
 TEMPLATES.globals |= {"wording": wording, "highlighted": highlighted}
 
 
-def section(result: Trace | Failure, top: int, *, folded: bool = False, rest: bool = False) -> str:
+def section(trace: Trace, top: int, *, folded: bool = False, rest: bool = False) -> str:
     """One paper. If `folded`, it is a line that opens. With `rest`, the other references follow the `top`."""
-    if isinstance(result, Failure):
-        return TEMPLATES.get_template("failure.html").render(failure=result)
-    return TEMPLATES.get_template("paper.html").render(trace=result, top=top, folded=folded, rest=rest)
+    return TEMPLATES.get_template("paper.html").render(trace=trace, top=top, folded=folded, rest=rest)
+
+
+def notice(failure: Failure) -> str:
+    return TEMPLATES.get_template("failure.html").render(failure=failure)
 
 
 def frame(title: str, caveat: str) -> tuple[str, str]:

@@ -24,7 +24,8 @@ from solutions.feature_ranker.model import Model as FeatureRanker
 
 SHIPPED = Path(__file__).with_name("shipped")
 EXAMPLE = Path(__file__).with_name("example.tei.xml")
-EXPLAINED = 10  # references a paper; further down, a reason in favour would mislead
+# Reasons go to the first few references and to any other likely one. Further down, they would mislead.
+EXPLAINED, LIKELY = 5, 0.05
 
 
 class Tracer:
@@ -93,9 +94,11 @@ class Tracer:
         probabilities, facts, own_effects = self.probabilities(paper), Facts(paper), self._effects(paper)
         sources = []
         for place, i in enumerate((-probabilities).argsort().tolist()):
-            reference = paper.references[i]
-            reasons = explain(facts, reference, own_effects[i]) if place < EXPLAINED else []
-            sources.append(Source.of(reference, probabilities.item(i), reasons))
+            reference, score = paper.references[i], probabilities.item(i)
+            reasons = (
+                explain(facts, reference, own_effects[i]) if place < EXPLAINED or score >= LIKELY else []
+            )
+            sources.append(Source.of(reference, score, reasons))
         authors = list(map(str, paper.authors))
         return Trace(file, paper.title, authors, paper.year, bool(self.calibration), paper.gap, sources)
 
