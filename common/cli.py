@@ -14,7 +14,7 @@ from inspect import Parameter
 from pathlib import Path
 from typing import Any, NoReturn
 
-from common.console import note
+from common.console import plain
 from common.errors import UserError, unknown
 from common.flags import BOOLEANS, convert, field_types, spelling
 
@@ -64,7 +64,7 @@ def run(
 
 
 def fail(message: object, status: int = 1) -> NoReturn:
-    note(f"error: {message}")
+    print(plain(f"error: {message}"), file=sys.stderr)  # from any process, as only one may have met it
     sys.exit(status)
 
 

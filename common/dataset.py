@@ -1,6 +1,7 @@
 """A data folder in the organisers' layout. Only the train file and its papers' XML must be there."""
 
 import gc
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -75,9 +76,8 @@ class Dataset:
                 f"there is no data folder {folder}; run `papertrace download_data`, or pass --data"
             )
         self._files: dict[str, Path] = {}
-        for path in sorted(self.folder.rglob("*.*"), key=lambda path: (len(path.parts), str(path))):
-            if not path.name.startswith("."):
-                self._files.setdefault(path.name.lower(), path)
+        for path in sorted(_files_under(self.folder), key=lambda path: (len(path.parts), str(path))):
+            self._files.setdefault(path.name.lower(), path)
         self.xml = {
             re.sub(r"(\.grobid)?(\.tei)?\.xml$", "", path.name, flags=re.IGNORECASE): path
             for name, path in self._files.items()
@@ -89,7 +89,7 @@ class Dataset:
 
     @property
     def is_sample(self) -> bool:
-        return (self.folder / SAMPLE_MARK).exists()
+        return "train" in self.splits and self._files[LISTS["train"]].with_name(SAMPLE_MARK).exists()
 
     def describe(self) -> str:
         found = [f"{len(self.records(split))} {split} papers" for split in self.splits]
@@ -175,11 +175,27 @@ class Dataset:
         lists = [self._files[name] for name in (*LISTS.values(), RULE_LABELS) if name in self._files]
         return [*lists, *(self.xml[paper_id] for paper_id in sorted(self.xml))]
 
+    def holds(self, path: Path) -> bool:
+        """Whether `path` is one of the files that commands read from this folder."""
+        read = [*self.corpus_files(), *filter(None, map(self._example_file, self.splits))]
+        return path.exists() and any(map(path.samefile, filter(Path.exists, read)))
+
     def fingerprint(self, split: str) -> str:
         return fingerprint(self.files(split))
 
     def _example_file(self, split: str) -> Path | None:
         return self._files.get(f"submission_example_{split}.json")
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    """Hidden files are passed over. Links are followed, to each folder once."""
+    seen = set()
+    for parent, children, names in os.walk(folder, followlinks=True):
+        real = Path(parent).resolve()
+        children[:] = [] if real in seen else sorted(name for name in children if not name.startswith("."))
+        if real not in seen:
+            yield from (Path(parent, name) for name in names if not name.startswith("."))
+        seen.add(real)
 
 
 def with_record(paper: Paper, record: Record) -> Paper:

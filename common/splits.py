@@ -18,11 +18,11 @@ def identity(paper: Paper) -> str:
 
 
 def k_fold(examples: Sequence[Example], folds: int, seed: int) -> list[Split]:
+    """With fewer papers than `folds`, each paper is a fold."""
     distinct = sorted({identity(example.paper) for example in examples})
-    if not 2 <= folds <= len(distinct):
-        raise UserError(
-            f"cannot make {folds} folds of {len(distinct)} papers; it takes from 2 to one a paper"
-        )
+    if len(distinct) < 2:
+        raise UserError("there are too few labelled papers to hold any out; add more to the train file")
+    folds = min(folds, len(distinct))
     fold_of = dict(zip(distinct, np.random.default_rng(seed).permutation(len(distinct)) % folds, strict=True))
     assigned = np.array([fold_of[identity(example.paper)] for example in examples])
     return [_part(examples, assigned == fold) for fold in range(folds)]
@@ -30,7 +30,7 @@ def k_fold(examples: Sequence[Example], folds: int, seed: int) -> list[Split]:
 
 def inner_split(examples: Sequence[Example], seed: int) -> Split:
     """8:2, for choosing an epoch or fitting a blend."""
-    return k_fold(examples, max(2, min(5, len({identity(example.paper) for example in examples}))), seed)[0]
+    return k_fold(examples, 5, seed)[0]
 
 
 def time_split(examples: Sequence[Example], year: int) -> Split:
@@ -40,7 +40,7 @@ def time_split(examples: Sequence[Example], year: int) -> Split:
     early = [example for example in early if identity(example.paper) not in held_out]
     if not (early and late):
         side = "before it to train on" if late else "from then on to score"
-        raise UserError(f"--holdout-from {year} leaves no paper {side}")
+        raise UserError(f"a split at {year} leaves no paper {side}; pass --folds, or another --holdout-from")
     return early, late
 
 

@@ -17,7 +17,7 @@ def train_command(script: str, argv: Sequence[str] | None = None) -> None:
     def train(
         *, data: str = "data/PST", runs: str = "runs", name: str = "", overwrite: bool = False, **flags: Any
     ) -> None:
-        """Train on every labelled paper, and save the run with its leaderboard files.
+        """Train on the labelled papers, and save the run with its leaderboard files.
 
         Give the same command again to resume a job that was stopped.
 

@@ -34,7 +34,7 @@ def context_for(dataset: Dataset, workspace: Workspace) -> Context:
 def train_run(
     solution: Solution, config: SolutionConfig, dataset: Dataset, folder: Path, overwrite: bool = False
 ) -> Manifest:
-    """Train on every labelled paper, and save the model with its leaderboard files."""
+    """Train on the labelled papers, and save the model with its leaderboard files."""
     manifest = describe_job(solution, config, dataset)
     if is_done(folder, manifest, overwrite):
         note(f"{folder} is already trained with these data and settings; --overwrite trains it again")

@@ -49,12 +49,12 @@ def validate(
     config = method.configure(flags)
     if holdout_from is not None and (folds is not None or repeats != 1):
         raise UserError("--holdout-from makes one split by year, so it takes neither --folds nor --repeats")
-    if repeats < 1:
-        raise UserError("--repeats must be above 0")
+    if repeats < 1 or (folds is not None and folds < 2):
+        raise UserError("--folds must be 2 or more, and --repeats 1 or more")
     if config.slow and folds is None and holdout_from is None and repeats == 1:
         holdout_from = TIME_SPLIT_YEAR
-    _require_file_name(out)
     dataset = _open_data(data)
+    _check_out(out, dataset)
     from common.validation import Protocol, validate_solution
 
     protocol = Protocol(5 if folds is None else folds, repeats, holdout_from)
@@ -96,12 +96,13 @@ def make_submission(
     method = Solution.find(solution or _solution_of(runs, name))
     config = method.configure(flags)
     folder = run_folder(runs, name or method.name)
-    _require_file_name(out)
     dataset = _open_data(data)
+    _check_out(out, dataset)
     splits = [split or "valid"] if split or out else [s for s in dataset.splits if s != "train"] or ["valid"]
     for wanted in splits:
         dataset.paths(wanted)
     from common.reuse import run_submission, summary
+    from common.submission import read_submission
     from common.training import matching_run, runs_beside, train_run
 
     candidates = [folder] if name else [folder, *runs_beside(folder)]
@@ -111,14 +112,18 @@ def make_submission(
     else:
         note(f"training {folder}")
         train_run(method, config, dataset, folder, overwrite)
-    if not is_main_process():
-        return []
+        if not is_main_process():
+            return []  # the new run holds its files, so the main process needs no help to copy them
     # The sample's files would pass for real ones in submissions/.
     home = Path(runs) / "sample-submissions" if dataset.is_sample else SUBMISSIONS
     paths = [Path(out) if out else home / f"{folder.name}-{wanted}.json" for wanted in splits]
     for wanted, path in zip(splits, paths, strict=True):
-        write_json(path, run_submission(folder, method, dataset, wanted, **flags), indent=False)
-        print(path)
+        submission = run_submission(folder, method, dataset, wanted, **flags)
+        if not (out or overwrite) and path.exists() and read_submission(path).keys() != submission.keys():
+            raise UserError(f"{path} is for other papers; pass --out, or move it away")
+        if is_main_process():
+            write_json(path, submission, indent=False)
+            print(path)
     return paths
 
 
@@ -164,9 +169,11 @@ def _solution_of(runs: str, name: str) -> str:
     return saved if saved in built_in_names() else DEFAULT_SOLUTION
 
 
-def _require_file_name(out: str | None) -> None:
+def _check_out(out: str | None, dataset: Dataset) -> None:
     if out is not None and Path(out).is_dir():
         raise UserError(f"--out {out} is a folder; name a file to write")
+    if out is not None and dataset.holds(Path(out)):
+        raise UserError(f"--out {out} is part of the data; name another file")
 
 
 def _figures(report: dict[str, Any]) -> str:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, Literal
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from common.errors import UserError
@@ -24,23 +26,28 @@ def _loading(name: str | Path) -> Iterator[None]:
     transformers.logging.disable_progress_bar()
     try:
         yield
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RuntimeError, EOFError, UnpicklingError, SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0][:160]
         raise UserError(
             f"cannot load the encoder {name} ({cause}); give --encoder a Hugging Face name or a model folder"
         ) from error
 
 
-def check_encoder(name: str | Path) -> None:
+def check_encoder(name: str | Path) -> tuple[Any, Any]:
+    """The config and tokenizer, which are quick to fetch, so a bad name stops a job before its work."""
     with _loading(name):
-        transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        # Given no files, transformers makes a tokenizer that turns every word into [UNK].
+        if len(tokenizer) <= len(tokenizer.all_special_tokens):
+            raise ValueError("it has no tokenizer files")
+    return config, tokenizer
 
 
 def load_encoder(name: str | Path, *, weights: bool = True) -> tuple[Any, Any]:
     """The tokenizer and model of a hub name or folder. Without `weights`, only the architecture."""
+    config, tokenizer = check_encoder(name)
     with _loading(name):
-        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         options = {"dtype": torch.float32, "trust_remote_code": False}
         if not weights:
             return tokenizer, transformers.AutoModel.from_config(config, **options)

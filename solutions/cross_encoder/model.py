@@ -19,7 +19,7 @@ from common.neural import loop
 from common.neural.encoder import TextEncoder
 from common.neural.tracer import Tracer
 from common.paper import Paper
-from common.splits import identity, inner_split, k_fold
+from common.splits import inner_split, k_fold
 
 from .config import Config
 from .inputs import Shortlist
@@ -33,14 +33,14 @@ class Model(Tracer):
         self.config, self.first, self.encoder = config, first, encoder
         self.head = nn.Linear(encoder.width, 1, bias=False)
         nn.init.zeros_(self.head.weight)
-        self.unseen_scores: dict[Paper, np.ndarray] = {}  # for the training papers, while training lasts
+        self.first_scores: dict[Paper, np.ndarray] = {}  # out of fold, for papers that are trained on
 
     @classmethod
     def fit(cls, config: Config, examples: Sequence[Example], context: solution.Context) -> Self:
         torch.manual_seed(config.seed)
         encoder = TextEncoder(config.encoder, config.max_length, "mean")
         model = cls(config, config.first.fit(examples, context.within("first-stage")), encoder)
-        model.unseen_scores = _out_of_fold(config, examples, context)
+        model.first_scores = _out_of_fold(config, examples, context)
         train, held_out = inner_split(examples, config.seed)
         lists = zip(model._shortlists([example.paper for example in train]), train, strict=True)
         # A shortlist that misses every source teaches nothing, unless there is no other kind.
@@ -56,7 +56,7 @@ class Model(Tracer):
         groups = [{"params": encoder.parameters()}, {"params": model.head.parameters(), "lr": HEAD_RATE}]
         optimizer = torch.optim.AdamW(groups, config.learning_rate, fused=True)
         model.learn(config, optimizer, batches, held_out, config.epochs, context.workspace)
-        model.unseen_scores = {}
+        model.first_scores = {}
         return model
 
     def forward(self, batch: list[tuple[Shortlist, np.ndarray]]) -> Tensor:
@@ -66,6 +66,16 @@ class Model(Tracer):
             for scores, (_, labels) in zip(self._rescore([own for own, _ in batch]), batch, strict=True)
         ]
         return torch.stack(losses).mean()
+
+    def score(self, papers: Sequence[Paper]) -> list[np.ndarray]:
+        # All processes ask the first stage together, before the papers are shared out among them.
+        new = [paper for paper in papers if paper not in self.first_scores]
+        self.first_scores |= zip(new, self.first.score(new), strict=True)
+        try:
+            return super().score(papers)
+        finally:
+            for paper in new:
+                self.first_scores.pop(paper, None)
 
     def logits(self, papers: Sequence[Paper]) -> Tensor:
         shortlists = self._shortlists(papers)
@@ -78,9 +88,7 @@ class Model(Tracer):
         return torch.cat(results)
 
     def _shortlists(self, papers: Sequence[Paper]) -> list[Shortlist]:
-        new = [paper for paper in papers if paper not in self.unseen_scores]
-        scores = self.unseen_scores | dict(zip(new, self.first.score(new), strict=True))
-        return [Shortlist.of(paper, scores[paper], self.config) for paper in papers]
+        return [Shortlist.of(paper, self.first_scores[paper], self.config) for paper in papers]
 
     def _rescore(self, shortlists: Sequence[Shortlist]) -> tuple[Tensor, ...]:
         vectors = self.encoder.read([text for shortlist in shortlists for text in shortlist.texts])
@@ -108,9 +116,8 @@ def _out_of_fold(
     config: Config, examples: Sequence[Example], context: solution.Context
 ) -> dict[Paper, np.ndarray]:
     """The first stage's scores as they would be for new papers: on its own, it errs too little."""
-    folds = min(5, len({identity(example.paper) for example in examples}))
     scores: dict[Paper, np.ndarray] = {}
-    for number, (train, held_out) in enumerate(k_fold(examples, folds, config.seed)):
+    for number, (train, held_out) in enumerate(k_fold(examples, 5, config.seed)):
         papers = [example.paper for example in held_out]
         first = config.first.fit(train, context.within(f"first-stage-fold-{number + 1}"))
         scores |= zip(papers, first.score(papers), strict=True)

@@ -14,6 +14,12 @@ def test_files_are_found_by_name_at_any_depth(data, sample):
     assert len(list(Dataset(data).corpus())) == 38
 
 
+def test_linked_folders_are_followed_but_not_round_a_loop(data, tmp_path):
+    (data / "paper-xml").symlink_to((data / "paper-xml").rename(tmp_path / "elsewhere"))
+    (data / "loop").symlink_to(data)
+    assert len(Dataset(data).xml) == 38
+
+
 def test_the_example_file_decides_list_lengths(data):
     example = read_json(data / "submission_example_valid.json")
     write_json(data / "submission_example_valid.json", example | {"valid00": [0] * 99})

@@ -58,9 +58,20 @@ def test_changed_test_papers_are_scored_again(data):
     assert after["test00"] != before["test00"] and after["test01"] == before["test01"]
 
 
+def test_a_submission_for_other_papers_is_not_replaced(data, capsys):
+    write_json(Path("submissions/feature_ranker-valid.json"), {"another": [0.5]})
+    assert "other papers" in refusal(capsys, "make_submission", "--trees=0")
+    assert read_json(Path("submissions/feature_ranker-valid.json")) == {"another": [0.5]}
+
+
+def test_three_labelled_papers_are_enough_to_validate(data):
+    write_json(data / TRAIN, read_json(data / TRAIN)[:3])
+    assert validate()["papers"] == 3
+
+
 def test_the_sample_stays_out_of_submissions(sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert all(path.is_file() for path in make_submission(data=str(sample), trees=0))
+    assert all(path.is_file() for path in make_submission(data=str(sample.parent), trees=0))
     assert not Path("submissions").exists()
 
 
@@ -107,7 +118,8 @@ def test_a_copied_folder_is_a_solution(data):
         (["make_submission", "--split", "train"], "--split"),
         (["make_submission", "--out", "data"], "is a folder"),
         (["validate", "--tres", "1"], "did you mean --trees"),
-        (["validate", "--folds", "1"], "cannot make 1 folds"),
+        (["validate", "--folds", "1"], "--folds must be 2"),
+        (["validate", "--out", f"data/PST/{TRAIN}"], "part of the data"),
         (["validate", "--folds", "3", "--holdout-from", "2020"], "neither"),
         (["train", "--solution", "ncf_scibert", "--epohcs", "1"], "--epohcs"),
         (["train", "--solution", "ncf_scibert", "--encoder", "./nowhere"], "cannot load the encoder"),

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import torch
 from transformers import AutoConfig, AutoModel
@@ -58,6 +60,11 @@ def test_groups_keep_to_their_budget():
     assert list(length_groups([10, 60, 50, 10], 120, padded=True)) == [[1, 2], [0, 3]]
 
 
-def test_a_folder_without_a_model_is_refused_in_one_line(tmp_path):
+@pytest.mark.parametrize(("name", "kept"), [("config.json", 0), ("vocab.txt", 0), ("pytorch_model.bin", 999)])
+def test_an_incomplete_folder_is_refused_in_one_line(tiny_encoder, tmp_path, name, kept):
+    folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    (folder / name).unlink()
+    if kept:
+        (folder / name).write_bytes((tiny_encoder / name).read_bytes()[:kept])
     with pytest.raises(UserError, match=r"^cannot load the encoder [^\n]*--encoder[^\n]*$"):
-        TextEncoder(tmp_path)
+        TextEncoder(folder)
