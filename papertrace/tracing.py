@@ -59,13 +59,15 @@ def trace(
         raise UserError("choose one of --json, --csv and --bibtex")
     _require_at_least(1, top=top, jobs=jobs)
     _require_at_least(0, sentences=sentences)
+    if html and Path(html).suffix.lower() in (".xml", ".tei", ".pdf"):  # as in `--html papers/*.xml`
+        raise UserError(
+            f"--html {html} would overwrite a paper; name the report first, as in --html report.html"
+        )
     from papertrace.reports.output import Form, Output
     from papertrace.sources.batch import default_jobs, find_papers
     from papertrace.sources.tracer import shown
 
     files, tracer = find_papers(papers), _open_tracer(run, solution, grobid)
-    if html and Path(html).resolve() in (file.resolve() for file in files if file.name == Path(html).name):
-        raise UserError(f"--html {html} is one of the papers; name another file")
     form: Form | None = (
         "json" if json else "csv" if csv else "bibtex" if bibtex else None if html else "listing"
     )

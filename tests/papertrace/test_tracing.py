@@ -77,7 +77,7 @@ def test_a_file_name_that_is_not_utf8(write_paper, tmp_path, capsys):
         (["trace", EXAMPLE, "--top", 0], "--top must be 1 or more"),
         (["trace", EXAMPLE, "--json", "--csv"], "choose one of"),
         (["trace", "gone.xml", "--html", "report.html"], "cannot read gone.xml"),
-        (["trace", "mine.xml", "--html", "mine.xml"], "is one of the papers"),
+        (["trace", "--html", "mine.xml", EXAMPLE], "would overwrite a paper"),
         (["trace", "."], "holds no .xml or .pdf files"),
         (["trace", EXAMPLE, "--run", "."], "is not a finished run"),
         (["trace", EXAMPLE, "--grobid", "localhost:8070"], "takes an address such as"),
