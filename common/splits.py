@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -45,4 +46,4 @@ def time_split(examples: Sequence[Example], year: int) -> Split:
 
 
 def _part(examples: Sequence[Example], held_out: np.ndarray) -> Split:
-    return [examples[i] for i in np.flatnonzero(~held_out)], [examples[i] for i in np.flatnonzero(held_out)]
+    return list(compress(examples, ~held_out)), list(compress(examples, held_out))

@@ -37,7 +37,7 @@ def bag_of_words(layout: Layout) -> Bag:
     authors = [people(reference.authors) for reference in references]
     team_sizes = np.array([len(team) for team in authors])
     works = hashes([reference.title.lower() for reference in references])
-    sources = [
+    sources: list[tuple[np.ndarray, ...]] = [
         words_in(layout.sentence, layout.owner, 3 * sentence),
         words_in(layout.lead_in, layout.owner, 3.5 * group),
         words_in(layout.headings[layout.heading], layout.owner, 4 * sentence),
