@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
+from threadpoolctl import ThreadpoolController
 
 from common.console import progress
 from common.errors import UserError
@@ -23,6 +24,8 @@ from solutions.tgn_trec.config import KIND
 from solutions.tgn_trec.reasons import Explainer
 from solutions.tgn_trec.signals import Question
 from solutions.tgn_trec.trained import Trained
+
+_THREADS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,8 @@ class Recommender:
     def answer(self, query: Query, top: int = 10) -> list[Recommendation]:
         if top < 1:
             raise UserError("top must be above 0")
-        with self._lock:
+        # NumPy's threads spin after each product, on the cores that torch needs next.
+        with self._lock, _THREADS.limit(limits=1, user_api="blas"):
             trained, paper = self._trained, query.paper
             day, cites = self._placed(query)
             question = Question(trained.vectorizer([paper], trained.embedder([paper.text])), day, cites)

@@ -41,13 +41,13 @@ class Explainer:
         citers = citers[citers < self.horizon]
         if (count := self.cites_draft[citers].sum()) > 1:
             yield f"cited together with your references in {count:,} papers"
-        if count := np.isin(cites, citers).sum():
+        if count := _overlap(cites, citers):
             yield f"cited by {count} of your references"
-        if count := np.isin(cites, self.graph.references_of(paper)).sum():
+        if count := _overlap(cites, self.graph.references_of(paper)):
             yield f"cites {count} of your references"
         if self.by_authors[paper]:
             yield "shares an author's name with your paper"
-        if (count := np.isin(self.similar, citers).sum()) > 1:
+        if (count := _overlap(self.similar, citers)) > 1:
             yield f"cited by {count} of the {len(self.similar)} papers most like yours"
         if paper in self.similar:
             shared = self._shared_words(paper)
@@ -63,3 +63,7 @@ class Explainer:
         return [
             self.words[term] for term in terms[np.argsort(-asked.data[here] * words.data[row][there])[:3]]
         ]
+
+
+def _overlap(few: np.ndarray, ordered: np.ndarray) -> int:
+    return int((np.searchsorted(ordered, few, side="right") - np.searchsorted(ordered, few)).sum())
