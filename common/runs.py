@@ -122,6 +122,7 @@ def building(folder: Path, manifest: Manifest) -> Iterator[Workspace]:
 
     Every process of a job enters this; only the main one should write.
     """
+    folder = folder.resolve()  # replace the run, not a link to it
     job = [manifest.solution, manifest.config, manifest.fingerprint, manifest.processes]
     root = _beside(folder, hashlib.sha256(orjson.dumps(job)).hexdigest()[:12])
     workspace = Workspace(root / "scratch", root / "output")
@@ -143,9 +144,10 @@ def building(folder: Path, manifest: Manifest) -> Iterator[Workspace]:
 
 
 def _publish(output: Path, folder: Path) -> None:
-    for file in filter(Path.is_file, output.rglob("*")):
-        with file.open("rb+") as written:
-            os.fsync(written.fileno())
+    for file in output.rglob("*"):
+        if file.is_file() and os.access(file, os.W_OK):
+            with file.open("rb+") as written:
+                os.fsync(written.fileno())
     earlier = _beside(folder, "replaced")
     if folder.exists():
         shutil.rmtree(earlier, ignore_errors=True)
@@ -156,6 +158,7 @@ def _publish(output: Path, folder: Path) -> None:
 
 def _recover(folder: Path) -> None:
     """Put the earlier run back if a job died between the two renames that replace it."""
+    folder = folder.resolve()
     earlier = _beside(folder, "replaced")
     if earlier.exists() and not folder.exists():
         with locked(folder):

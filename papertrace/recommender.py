@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import ThreadpoolController
 
-from common.console import progress
+from common.console import note, progress
 from common.errors import UserError
 from common.graph import metrics
 from common.graph.dates import span
@@ -52,7 +52,7 @@ class Recommender:
     """Threads may share one. Bad input raises `UserError`, whose message is fit to show."""
 
     def __init__(self, run: str | Path) -> None:
-        self.folder = Path(run)
+        self.folder = Path(run).resolve()
         self._manifest = open_run(self.folder, KIND)
         self._trained = Trained.load(self.folder)
         self._titles: dict[str, int] = {}
@@ -114,7 +114,7 @@ class Recommender:
         with self._lock:
             graph, today = self._trained.graph, self._today()
             expected = self._trained.expected_citations(today, days)
-            last_year = graph.citation_counts(graph.last_day[graph.latest(len(graph))] - 364, today)
+            last_year = graph.citation_counts(graph.year_before(len(graph)), today)
             return [
                 Forecast(*self._described(paper), float(expected[paper]), int(last_year[paper]))
                 for paper in metrics.top(expected, top)
@@ -132,6 +132,7 @@ class Recommender:
             graph = builder.build()
             added = len(graph) - len(before), graph.references.nnz - before.references.nnz
             if not any(added) and len(graph.waiting) == len(before.waiting):
+                note(f"nothing new, as the run and {path} together have {graph.summary()}")
                 return added
             fingerprint = hashlib.sha256(
                 (self._manifest.fingerprint + graph.fingerprint()).encode()
@@ -142,10 +143,8 @@ class Recommender:
                 if open_run(self.folder) != self._manifest:
                     raise UserError(f"another command changed {self.folder} meanwhile; run the update again")
                 grown = self._trained.grown(graph)
-                for name in ("history.json", "curves.png"):
-                    if (self.folder / name).exists():
-                        shutil.copyfile(self.folder / name, workspace.output / name)
                 grown.save(workspace.output)
+                _carry_over(self.folder, workspace.output)
             self._trained, self._manifest, self._titles = grown, manifest, {}
             return added
 
@@ -182,3 +181,13 @@ class Recommender:
     def _described(self, number: int) -> tuple[str, str, list[str], str]:
         paper = self._trained.graph.papers[number]
         return paper.id, paper.title, list(paper.authors), str(paper.date)
+
+
+def _carry_over(run: Path, output: Path) -> None:
+    """Keep all that an update does not write anew: the curves, and whatever the user put in the run."""
+    for path in sorted(run.rglob("*")):
+        target = output / path.relative_to(run)
+        if path.is_dir() and not path.is_symlink():
+            target.mkdir(exist_ok=True)
+        elif not target.exists():
+            shutil.copy2(path, target, follow_symlinks=False)

@@ -64,11 +64,15 @@ class CitationGraph:
         return int(np.searchsorted(self.last_day, day))
 
     def latest(self, horizon: int) -> int:
-        """The paper that marks the present, among the first `horizon`. The newest one in a thousand is passed
-        over, because exports hold a few papers that are dated years ahead."""
-        place = horizon - 1 - horizon // 1000
+        """The paper that marks the present, among the first `horizon`. The newest few are passed over,
+        because exports hold some papers that are dated years ahead."""
+        place = horizon - 1 - max(horizon // 1000, min(3, horizon // 50))
         day = np.partition(self.first_day[:horizon], place)[place]
         return int(np.argmax(self.first_day[:horizon] == day))
+
+    def year_before(self, horizon: int) -> int:
+        """The first day of the year that ends with that present."""
+        return int(self.last_day[self.latest(horizon)]) - 364
 
     def references_of(self, paper: int) -> np.ndarray:
         return self.references.indices[self.references.indptr[paper] : self.references.indptr[paper + 1]]

@@ -9,6 +9,7 @@ from common.graph import formats, tei
 from common.graph.graph import CitationGraph, GraphBuilder
 from common.graph.records import Record, numbered_records, numbered_rows
 from common.knowledge import KnowledgeGraph
+from common.runs import MANIFEST
 from common.tei import read_tei
 
 _TABLES = {".csv", ".tsv"}
@@ -60,11 +61,13 @@ def _files(path: Path) -> list[Path]:
         raise UserError(f"{path} does not exist")
     if not path.is_dir():
         return [path]
+    runs = {manifest.parent for manifest in path.rglob(MANIFEST)}
     files = [
         file
         for file in sorted(path.rglob("*"))
         if (file.suffix.lower() in _TABLES | _JSON or is_tei(file))
         and file.is_file()
+        and runs.isdisjoint(file.parents)
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
     ]
     if not files:

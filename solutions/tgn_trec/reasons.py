@@ -21,7 +21,8 @@ class Explainer:
             question,
             evidence,
         )
-        self.horizon, self.year_ago = self.graph.horizon(question.day), self.graph.horizon(question.day - 365)
+        self.horizon = self.graph.horizon(question.day)
+        self.year_ago = self.graph.horizon(self.graph.year_before(self.horizon))
         self.similar = evidence.similar[:_SIMILAR]
         self.words = word_names(text)
         self.cites_draft = np.zeros(len(self.graph), bool)

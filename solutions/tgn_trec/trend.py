@@ -35,7 +35,8 @@ class Trend:
         spans, weights = [], []
         for days in [*(span for span in _SPANS if span < until - day), until - day]:
             counts = signals.graph.citation_counts(day, day + days)[: len(inputs)]
-            model = PoissonRegressor(alpha=1e-3, solver="newton-cholesky")
+            # A small graph needs a firmer penalty, or a paper unlike its few gets a wild forecast.
+            model = PoissonRegressor(alpha=max(1e-3, (100 / len(inputs)) ** 2), solver="newton-cholesky")
             if counts.any():
                 model.fit((inputs - centre) / spread, counts)
                 spans.append(days)

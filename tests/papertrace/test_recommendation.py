@@ -197,6 +197,33 @@ def test_an_update_that_fails_leaves_the_run_as_it_was(copy, monkeypatch):
     assert recommender.summary.startswith("348 papers")
 
 
+def test_an_update_through_a_link_keeps_the_link_and_the_users_files(copy, tmp_path):
+    (tmp_path / "latest").symlink_to(copy)
+    (copy / "exports").mkdir()
+    week = write_graph(copy / "exports" / "week.jsonl", NEW)
+    assert load_recommender(tmp_path / "latest").update(week)[0] == len(NEW)
+    assert (tmp_path / "latest").is_symlink() and week.exists() and (copy / "curves.png").exists()
+    assert load_recommender(copy).update(week) == (0, 0)
+
+
+def test_an_update_that_adds_nothing_says_why(copy, tmp_path, capsys):
+    write_json(tmp_path / "week.json", [{"id": "new", "title": "No date"}])
+    main(["update", f"--run={copy}", f"--graph={tmp_path}"])  # the run lies in that folder, and is not read
+    assert "1 undated papers" in capsys.readouterr().err
+
+
+def test_an_odd_newcomer_does_not_upset_trending(copy, tmp_path):
+    recommender = load_recommender(copy)
+    before = recommender.trending(top=1)[0]
+    odd = {"id": "odd", "title": "Unrelated cooking", "date": "2030-01-01", "authors": ["Q. Newcomer"]}
+    write_json(tmp_path / "odd.json", [odd, *({"citing": "odd", "cited": id} for id in KNOWN[:5])])
+    recommender.update(tmp_path / "odd.json")
+    leaders = {forecast.id: forecast for forecast in recommender.trending(top=5)}
+    after = leaders[before.id]
+    assert "odd" not in leaders and after.expected == pytest.approx(before.expected, rel=0.2)
+    assert after.last_year == pytest.approx(before.last_year, abs=1)
+
+
 def test_one_update_does_not_undo_another(copy, tmp_path):
     first, second = load_recommender(copy), load_recommender(copy)
     first.update(write_graph(tmp_path / "new.jsonl", NEW))

@@ -57,7 +57,7 @@ def test_a_year_is_seen_only_once_it_is_over():
 
 def test_a_misdated_paper_or_a_bare_year_does_not_move_the_present():
     builder = GraphBuilder()
-    for i, date in enumerate(["2020-01-01"] * 1000 + ["2024"] * 20 + ["2024-03-01"] * 2 + ["2099-01-01"]):
+    for i, date in enumerate(["2020-01-01"] * 1000 + ["2024"] * 20 + ["2024-03-01"] * 2 + ["2099"] * 2):
         builder.add_paper(Work(str(i), "", date=date))
     graph = builder.build()
     assert graph.papers[graph.latest(len(graph))].date == "2024-03-01"
