@@ -98,9 +98,8 @@ def validate_solution(
             for example, own in zip(held_out, scores, strict=True):
                 scored[example].append(own)
             figure = mean_figures(held_out, scores, config)["map"]
-            note(
-                f"fold {number}/{len(splits)}: {len(train)} papers to train on, {len(held_out)} scored, MAP {figure:.3f}"
-            )
+            sizes = f"{len(train)} papers to train on, {len(held_out)} scored"
+            note(f"fold {number}/{len(splits)}: {sizes}, MAP {figure:.3f}")
         rows = [_paper_row(example, repeats, config) for example, repeats in scored.items()]
         precision, rank, alone = np.array([[row["ap"], row["rr"], row["ap_alone"]] for row in rows]).T
         manifest.metrics = summarise(precision, rank) | {"map_alone": float(alone.mean())} | stopwatch.read()

@@ -41,7 +41,7 @@ class Tracer(nn.Module):
         epochs: int,
         workspace: Workspace,
     ) -> None:
-        """Train on what `batches` draws for each epoch, and keep the epoch with the best MAP on `held_out`."""
+        """Train on what `batches` draws for each epoch, and keep the one with the best held-out MAP."""
         loop.fit(
             self,
             optimizer,

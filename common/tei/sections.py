@@ -12,7 +12,8 @@ _KINDS: dict[SectionKind, re.Pattern[str]] = {
     "conclusion": re.compile(r"conclu|future work|^discussions?$|^summary$|limitations$|broader impact"),
     "background": re.compile(r"background|preliminar|motivation|notation"),
     "experiments": re.compile(
-        r"experiment|evaluation|results|ablation|data ?sets?\b|baselines|empirical|benchmarks|implementation det"
+        r"experiment|evaluation|results|ablation|data ?sets?\b|baselines|empirical|benchmarks"
+        r"|implementation det"
     ),
     "appendix": re.compile(r"appendix|acknowledg|supplementa|^supplement$"),
     "method": re.compile(r"method|approach|proposed|^our "),
@@ -44,14 +45,20 @@ class Outline:
         if (chapter and chapter != self.chapter) or not (chapter or self.chapter or number):
             self.chapter = chapter
             self.chapter_kind = kind = named or self._unnamed_chapter()
-        elif named in ("related", "appendix") or (named and self.chapter_kind == "introduction"):
-            kind = named
-        elif named == "experiments" and self.chapter_kind == "method":
+        elif named and self._stands_apart(named):
             kind = named
         else:
             kind = self.chapter_kind
         self.current = Section(heading, kind)
         return self.current
+
+    def _stands_apart(self, named: SectionKind) -> bool:
+        """Whether a subsection's own heading counts for more than the chapter that it is in."""
+        return (
+            named in ("related", "appendix")
+            or self.chapter_kind == "introduction"
+            or (named == "experiments" and self.chapter_kind == "method")
+        )
 
     def _unnamed_chapter(self) -> SectionKind:
         """A heading such as "Sparse Attention" opens the method, unless the paper is past that."""

@@ -53,7 +53,10 @@ class Model(Tracer):
                 [labelled[i] for i in part] for part in np.array_split(rng.permutation(len(labelled)), steps)
             ]
 
-        groups = [{"params": encoder.parameters()}, {"params": model.head.parameters(), "lr": HEAD_RATE}]
+        groups: list[dict] = [
+            {"params": encoder.parameters()},
+            {"params": model.head.parameters(), "lr": HEAD_RATE},
+        ]
         optimizer = torch.optim.AdamW(groups, config.learning_rate, fused=True)
         model.learn(config, optimizer, batches, held_out, config.epochs, context.workspace)
         model.first_scores = {}
