@@ -37,6 +37,7 @@ def fit_listwise(
     A paper with k sources counts sqrt(k) times, between MAP's once a paper and a classifier's once a source.
     """
     from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
 
     starts, paper = lists.sizes.cumsum() - lists.sizes, np.arange(len(lists.sizes)).repeat(lists.sizes)
     importance = np.sqrt(np.bincount(paper, lists.labels))
@@ -53,9 +54,10 @@ def fit_listwise(
         loss = importance @ np.log(totals) - targets @ scores + penalty / 2 * weights @ weights
         return loss, np.concatenate([errors @ matrix for matrix in matrices]) + penalty * weights
 
-    best = minimize(
-        loss_and_gradient, np.zeros(edges[-1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}
-    )
+    with threadpool_limits(1, "blas"):  # or the sums, and so the weights, would vary with the number of cores
+        best = minimize(
+            loss_and_gradient, np.zeros(edges[-1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}
+        )
     return np.split(best.x.astype(np.float32), edges[:-1])
 
 
