@@ -13,7 +13,7 @@ DEFAULT_SOLUTION = "feature_ranker"
 # name: the module that holds a function of that name, and what it does
 COMMANDS = {
     "trace": ("tracing", "rank a paper's references by how likely it grew out of them"),
-    "lineage": ("tracing", "follow sources of sources through a collection"),
+    "lineage": ("lineages", "follow sources of sources through a collection"),
     "serve": ("portal", "trace and recommend in a browser"),
     "recommend": ("recommendation", "say what a new paper should cite"),
     "update": ("recommendation", "add new papers and citations to a recommender"),
@@ -21,7 +21,7 @@ COMMANDS = {
     "ablate": ("recommendation", "compare TGN-TRec's variants and baselines"),
     "download_data": ("download", "fetch and unpack the competition's data"),
     "train": ("", "train a solution, and save the run"),
-    "train_tracer": ("tracing", "train and calibrate a model for trace"),
+    "train_tracer": ("calibrating", "train and calibrate a model for trace"),
     "validate": ("competition", "measure a solution's MAP on labelled papers"),
     "make_submission": ("competition", "write leaderboard files"),
     "score": ("competition", "check a leaderboard file, and score it against answers"),

@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from common.console import note
-from common.errors import UserError
 from common.files import write_json
-
-CHART_TYPES = (".png", ".svg", ".pdf")
+from papertrace.checks import require_at_least, require_picture
 
 
 def compare(
@@ -31,11 +29,8 @@ def compare(
         chart: The picture to write, as .png, .svg or .pdf. It defaults to RUNS/comparison.png.
         out: Also write every figure to this JSON file.
     """
-    picture = Path(runs) / "comparison.png" if chart is None else Path(chart)
-    if picture.suffix.lower() not in CHART_TYPES:
-        raise UserError(f"--chart must end in one of {', '.join(CHART_TYPES)}")
-    if top < 1:
-        raise UserError("--top must be above 0")
+    require_picture(chart=chart)
+    require_at_least(1, top=top)
     from papertrace.comparing.chart import draw_comparison
     from papertrace.comparing.figures import group_figures
     from papertrace.comparing.text import group_text, worst_text
@@ -58,6 +53,7 @@ def compare(
     print("\n\n\n".join(texts))
     if out:
         write_json(Path(out), report)
+    picture = Path(chart) if chart else Path(runs, "comparison.png")
     draw_comparison(report, picture)
     note(f"the chart is {picture}")
     return report

@@ -1,5 +1,5 @@
 from common.cli import run
-from papertrace.tracing import lineage
+from papertrace.lineages import lineage
 
 if __name__ == "__main__":
     run(lineage)

@@ -34,7 +34,7 @@ def lineage(
     *,
     sources: int = 3,
     min_probability: float = 0.1,
-    jobs: int = 1,
+    jobs: int | None = 1,
 ) -> Lineage:
     """Link each paper to its `sources` likeliest references, less those under `min_probability`."""
     files, work = find_papers(paths), partial(_heir, sources=sources, least=min_probability)

@@ -37,7 +37,7 @@ def serve(
 
     if run and not tracer and open_run(Path(run)).kind == KIND:  # as `trace --run` takes it
         run, tracer = None, run
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         name = f"[{address}]" if ":" in address else address
         is_private = ip_address(address).is_loopback
@@ -49,7 +49,7 @@ def serve(
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     """Bound here, so that a taken port is a plain error before any model loads."""
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]

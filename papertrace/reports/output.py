@@ -1,14 +1,20 @@
-"""What `papertrace trace` writes for one paper. Workers write it, as text is cheaper to send than objects."""
+"""What `papertrace trace` writes. Workers make each paper's text, as that is cheaper to send than objects."""
 
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TextIO
 
 import orjson
 
-from papertrace.reports.spreadsheet import csv_rows
+from common.console import note, progress
+from common.errors import UserError
+from papertrace.reports.bibtex import Bibliography
+from papertrace.reports.spreadsheet import HEADER, csv_rows
 from papertrace.reports.terminal import listing
-from papertrace.sources.results import Source
+from papertrace.sources.batch import each
+from papertrace.sources.results import Failure, Source
 from papertrace.sources.tracer import Tracer
 
 Form = Literal["listing", "json", "csv", "bibtex"]
@@ -33,7 +39,32 @@ class Output:
     html: bool
     folded: bool
 
-    def write(self, tracer: Tracer, path: Path) -> Written:
+    def write_all(
+        self, files: list[Path], tracer: Tracer, jobs: int | None, page: TextIO | None = None
+    ) -> list[Failure]:
+        """Trace the files to standard output and to a report's `page`, and return those that failed."""
+        sys.stdout.write(HEADER if self.form == "csv" else "")
+        results: Iterable[Written | Failure] = each(self._written, files, tracer, jobs)
+        if len(files) > 1 and not (self.form and sys.stdout.isatty()):
+            results = progress(results, "tracing", len(files))
+        bibliography, failures = Bibliography(), []
+        for result in results:
+            if isinstance(result, Failure):
+                if len(files) == 1:
+                    raise UserError(result.reason)
+                failures.append(result)
+                note(f"error: {result.reason}")
+            else:
+                if result.warning:
+                    note(f"warning: {result.warning}")
+                sys.stdout.write(result.text + bibliography.entries(result.to_cite))
+            if page:
+                from papertrace.reports.page import notice
+
+                page.write(notice(result) if isinstance(result, Failure) else result.html)
+        return failures
+
+    def _written(self, tracer: Tracer, path: Path) -> Written:
         trace, top = tracer.trace(path), self.top or TOP
         written = Written(trace.warning and f"{trace.file} gives little to go on: {trace.warning}")
         match self.form:

@@ -21,8 +21,10 @@ MOST_JOBS = 8  # by default; more would wait for the one process that writes, or
 _tracer: Tracer  # a worker's own
 
 
-def trace_all(paths: Paths, tracer: Tracer | None = None, *, jobs: int = 1) -> Iterator[Trace | Failure]:
-    """One result for each paper in these files and folders. `jobs` processes share the work."""
+def trace_all(
+    paths: Paths, tracer: Tracer | None = None, *, jobs: int | None = 1
+) -> Iterator[Trace | Failure]:
+    """One result for each paper in these files and folders, from `jobs` processes. None is one a core."""
     return each(Tracer.trace, find_papers(paths), tracer or Tracer(), jobs)
 
 
@@ -33,13 +35,10 @@ def find_papers(paths: Paths) -> list[Path]:
     return papers
 
 
-def default_jobs() -> int:
-    return min(os.cpu_count() or 1, MOST_JOBS)
-
-
 def each(
-    work: Callable[[Tracer, Path], T], files: Sequence[Path], tracer: Tracer, jobs: int
+    work: Callable[[Tracer, Path], T], files: Sequence[Path], tracer: Tracer, jobs: int | None
 ) -> Iterator[T | Failure]:
+    jobs = jobs or min(os.cpu_count() or 1, MOST_JOBS)
     size = 1 if tracer.grobid else CHUNK  # a PDF takes seconds
     # Neural models spread over the cores by themselves.
     if jobs == 1 or len(files) <= 2 * size or not isinstance(tracer.model, FeatureRanker):

@@ -99,8 +99,8 @@ def test_the_chart_takes_dollar_signs_as_text(tmp_path):
         (["--runs=nowhere"], "holds no validation"),
         (["on"], "did you mean one?"),
         (["--worst=three"], "unknown validation three"),
-        (["--chart=chart.doc"], "--chart must end in"),
-        (["--top=0"], "--top must be above 0"),
+        (["--chart=chart.doc"], "--chart takes a file that ends in"),
+        (["--top=0"], "--top must be 1 or more"),
     ],
 )
 def test_mistakes(words, message, tmp_path, capsys):
