@@ -79,8 +79,10 @@ def trace(
 
 
 def open_tracer(run: str | None, solution: str | None, grobid: str | None) -> Tracer:
+    from papertrace.sources.batch import collect_rarely
     from papertrace.sources.tracer import Tracer
 
+    collect_rarely()
     tracer = Tracer(run, solution=solution, grobid=grobid)
     if not tracer.calibration:
         note(tracer.caveat)

@@ -35,6 +35,11 @@ def find_papers(paths: Paths) -> list[Path]:
     return papers
 
 
+def collect_rarely() -> None:
+    """For a process that only traces. A paper is thousands of small objects, and none is in a cycle."""
+    gc.set_threshold(100_000)
+
+
 def each(
     work: Callable[[Tracer, Path], T], files: Sequence[Path], tracer: Tracer, jobs: int | None
 ) -> Iterator[T | Failure]:
@@ -84,7 +89,7 @@ def _attempt(work: Callable[[Tracer, Path], T], tracer: Tracer, file: Path) -> T
 def _start_worker(tracer: Tracer) -> None:
     global _tracer
     _tracer = tracer
-    gc.set_threshold(100_000)  # a paper is thousands of small objects, and none is in a cycle
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
 
 

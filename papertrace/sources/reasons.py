@@ -5,6 +5,8 @@ given only where it is true of the reference.
 """
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from itertools import islice, pairwise
@@ -59,7 +61,7 @@ class Facts:
         if titled := _NAME_IN_TITLE.match(reference.title):
             how, name = "its title opens with", titled[1]
         elif names := [match[1] for match in found if match]:
-            how, name = "cited right after", max(names, key=names.count)
+            how, name = "cited right after", Counter(names).most_common(1)[0][0]
         else:
             return None
         count = _occurrences(name, self._text)
@@ -99,8 +101,7 @@ class Facts:
         return next((f"{author} is named as an author of both" for author in shared), None)
 
     def recent(self, reference: Reference) -> str | None:
-        years = [other.year for other in self.paper.references if other.year]
-        if not reference.year or 3 * sum(year >= reference.year for year in years) > len(years):
+        if not reference.year or 3 * bisect_left(self._years, reference.year) < 2 * len(self._years):
             return None
         return "among the newest third of the references"
 
@@ -112,6 +113,10 @@ class Facts:
     @cached_property
     def _runner_up_count(self) -> int:
         return sorted([0, *(len(reference.mentions) for reference in self.paper.references)])[-2]
+
+    @cached_property
+    def _years(self) -> list[int]:
+        return sorted(reference.year for reference in self.paper.references if reference.year)
 
     @cached_property
     def _text(self) -> str:

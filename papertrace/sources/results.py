@@ -19,10 +19,10 @@ class Quotation:
     @classmethod
     def of(cls, mention: Mention) -> "Quotation":
         text, (start, end), section = mention.sentence.text, mention.span, mention.section
-        if len(text) > end + REACH:
-            text = text[: end + REACH] + "…"
-        if (cut := start - REACH) > 0:
-            text, start, end = "…" + text[cut:], start - cut + 1, end - cut + 1
+        cut = max(start - REACH, 0)
+        text = text[cut : end + REACH] + "…" * (len(text) > end + REACH)
+        if cut:
+            text, start, end = "…" + text, start - cut + 1, end - cut + 1
         return cls(text, section.heading or section.kind.capitalize(), start, end)
 
 
