@@ -5,7 +5,6 @@ and the ranker is fitted on few queries: this measures time and memory, not qual
 """
 
 import json
-import resource
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 import numpy as np
+from memory import peak_mib
 
 from common.cli import run
 from common.graph.graph import CitationGraph, GraphBuilder, Work
@@ -41,7 +41,7 @@ random = np.random.default_rng(0)
 def timed(label: str) -> Iterator[None]:
     start = time.perf_counter()
     yield
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    peak = peak_mib() / 2**10
     print(f"{label}: {time.perf_counter() - start:.1f} s, peak memory so far {peak:.1f} GiB", flush=True)
 
 
