@@ -57,13 +57,14 @@ def _read_record(row: Any, labelled: bool, place: str) -> Record:
     sources = row.get("refs_trace") if labelled else []
     if not isinstance(sources, list) or not all(isinstance(s, dict) and s.get("title") for s in sources):
         raise UserError(f'{place}: "refs_trace" must list its sources, each with a "title"')
+    if any(isinstance(r.get(key), list | dict) for r in (row, *sources) for key in ("title", "year")):
+        raise UserError(f"{place}: a title or year must be one text or number")
     year = re.search(r"(?<!\d)\d{4}(?!\d)", str(row.get("year")))
     if not year and row.get("year"):
         raise UserError(f"{place}: cannot read the year {row['year']!r:.40}; write it with four digits")
     titles = tuple(str(source["title"]).strip() for source in sources)
-    return Record(
-        str(row["_id"]).strip(), str(row.get("title") or ""), int(year[0]) if year else None, titles
-    )
+    title = str(row.get("title") or "").encode(errors="replace").decode()  # it may end in half a character
+    return Record(str(row["_id"]).strip(), title, int(year[0]) if year else None, titles)
 
 
 class Dataset:
@@ -147,13 +148,16 @@ class Dataset:
         for paper_id, sources in progress(self.rule_labels.items(), "reading rule-labelled papers"):
             if paper_id in self.xml and paper_id not in listed:
                 paper = read_tei(self.xml[paper_id])
-                labels = np.isin(positions(paper).astype(str), list(sources))
+                labels = np.array([str(place) in sources for place in positions(paper)], dtype=bool)
                 if labels.any() and identity(paper) not in listed:
                     yield Example(paper, labels)
 
     @cached_property
     def rule_labels(self) -> dict[str, dict[str, str]]:
-        return read_json(self._files[RULE_LABELS]) if RULE_LABELS in self._files else {}
+        labels = read_json(self._files[RULE_LABELS]) if RULE_LABELS in self._files else {}
+        if not isinstance(labels, dict) or not all(isinstance(own, dict) for own in labels.values()):
+            raise UserError(f"{self._files[RULE_LABELS]} must map paper ids to {{entry number: title}}")
+        return labels
 
     def list_lengths(self, split: str) -> dict[str, int]:
         """How many scores the leaderboard wants for each paper. Its example file, if here, decides."""

@@ -13,6 +13,7 @@ from dateutil import parser
 from common.errors import UserError
 
 _MISSING = {"", "na", "n/a", "nan", "nat", "none", "null", "-", "0"}
+_LONGEST = 100  # characters; dateutil takes quadratic time
 _YEAR = re.compile(r"([12]\d{3})(?:\.0+)?")
 
 
@@ -28,12 +29,14 @@ def _parse(text: str) -> str | None:
     if year := _YEAR.fullmatch(text):
         return year[1]
     try:
+        if len(text) > _LONGEST:
+            raise ValueError("too long")
         # Whatever the text leaves out comes from the default, so two defaults show its precision.
         early = parser.parse(text, default=datetime(1996, 1, 1), ignoretz=True).date()
         late = parser.parse(text, default=datetime(2004, 12, 28), ignoretz=True).date()
         if early.year != late.year or early.year < 1000 or str(early.year) not in text:
             raise ValueError("no four-digit year")
-    except (ValueError, OverflowError) as error:
+    except (ValueError, ArithmeticError) as error:
         raise UserError(f"cannot read the date {text[:40]!r}; write it as YYYY-MM-DD or YYYY") from error
     if early != late:
         return early.isoformat()[: 7 if early.month == late.month else 4]

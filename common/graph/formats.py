@@ -1,7 +1,11 @@
 """What one record means, whichever service it came from. Records are recognised by their keys."""
 
+import ast
 import re
-from collections.abc import Iterator, Mapping
+import reprlib
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -19,6 +23,9 @@ REFERENCES = ("references", "referenced_works", "cites")
 CITING = ("citing", "citingcorpusid", "citing_id")
 CITED = ("cited", "citedcorpusid", "cited_id")
 
+_OPENALEX = "https://openalex.org/"
+_LONGEST_WORD = 200  # an inverted index repeats its words, so a long one could fill the memory
+
 _column_name = lru_cache(maxsize=1024)(column_name)
 
 
@@ -29,15 +36,15 @@ def is_header(names: set[str]) -> bool:
     return has(CITING, CITED) or has(ID, TITLE, DATE)
 
 
-def unwrapped(record: Record) -> Iterator[Record]:
+def unwrapped(record: Record, depth: int = 3) -> Iterator[Record]:
     """The records inside an API's page of results, or the record itself, with keys in lower case."""
     record = {_column_name(key): value for key, value in record.items()}
     for wrapper in ("results", "data", "citingpaper", "citedpaper"):
-        if wrapper in record and not any(key in record for key in (*ID, *TITLE, *CITING)):
+        if depth and wrapper in record and not any(key in record for key in (*ID, *TITLE, *CITING)):
             inner = record[wrapper]
             for item in inner if isinstance(inner, list) else [inner]:
                 if isinstance(item, dict):
-                    yield from unwrapped(item)
+                    yield from unwrapped(item, depth - 1)
             return
     yield record
 
@@ -79,7 +86,7 @@ def add_record(builder: GraphBuilder, record: Record) -> None:
 
 
 def work(record: Record) -> Work:
-    date = next(filter(None, (parse_date(record[key]) for key in DATE if key in record)), None)
+    date = next(filter(None, (parse_date(single(record[key])) for key in DATE if key in record)), None)
     authors = author_names(_first(record, AUTHORS))
     return Work(
         identifier(_first(record, ID)), _text(_first(record, TITLE)), _abstract(record), authors, date
@@ -91,25 +98,28 @@ def references(record: Record) -> list[str]:
 
 
 def identifier(value: Any) -> str:
+    if type(value) is str and value.isascii():  # nearly all are, and a graph has millions
+        return value.strip().removeprefix(_OPENALEX)
     if isinstance(value, dict):
         value = value.get("paperId") or value.get("id")
     if isinstance(value, float):  # pandas turns a column of numbers with a gap into floats
-        value = int(value) if value.is_integer() else None if value != value else value
-    return "" if value is None else str(value).strip().removeprefix("https://openalex.org/")
+        value = int(value) if value.is_integer() else value
+    return single(value).strip().removeprefix(_OPENALEX)
 
 
 def identifiers(value: Any) -> list[str]:
     """A list of ids, or text with commas, semicolons or bars between them."""
-    items = value if isinstance(value, list | tuple) else re.split(r"[,;|]", identifier(value))
+    if (items := _items(value)) is None:
+        items = re.split(r"[,;|]", identifier(value))
     return list(filter(None, map(identifier, items)))
 
 
 def author_names(value: Any) -> list[str]:
     """A list of names or of a service's author objects, or one line such as `A. One, B. Two and C. Three`."""
-    if not isinstance(value, list | tuple):
+    if (items := _items(value)) is None:
         line = re.sub(r"\([^()]*\)", "", _text(value))  # arXiv puts affiliations in brackets
-        value = re.split(r"[;|]" if re.search(r"[;|]", line) else r",| and | & ", line)
-    people = (item.get("author") or item if isinstance(item, dict) else item for item in value)
+        items = re.split(r"[;|]" if re.search(r"[;|]", line) else r",| and | & ", line)
+    people = (item.get("author") or item if isinstance(item, dict) else item for item in items)
     names = (
         _first(person, ("name", "display_name")) if isinstance(person, dict) else person for person in people
     )
@@ -125,9 +135,17 @@ def _abstract(record: Record) -> str:
             "InvertedIndex"
         )
         words = sorted((place, word) for word, places in (index or {}).items() for place in places)
-    except (AttributeError, TypeError) as error:
+    except (AttributeError, TypeError, RecursionError) as error:
         raise UserError("the abstract's inverted index does not map words to lists of positions") from error
-    return " ".join(word for _, word in words)
+    return _text(" ".join(word[:_LONGEST_WORD] for _, word in words))
+
+
+def _items(value: Any) -> Sequence[Any] | None:
+    """The items of a list, which may be written as text, as pandas puts it in a table. Otherwise None."""
+    if isinstance(value, str) and value.startswith("[") and len(value) < 100_000:
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            value = ast.literal_eval(value)
+    return value if isinstance(value, list | tuple) else [value] if isinstance(value, dict) else None
 
 
 def _first(record: Mapping[str, Any], names: tuple[str, ...]) -> Any:
@@ -138,7 +156,18 @@ def _first(record: Mapping[str, Any], names: tuple[str, ...]) -> Any:
 
 
 def _text(value: Any) -> str:
+    return " ".join(single(value).split())
+
+
+def single(value: Any) -> str:
+    """One value as text that can be written out and compared."""
     if value is None or value != value:  # pandas writes a gap as NaN
         return ""
-    # Cutting an abstract short can leave half of a surrogate pair, which nothing downstream can write.
-    return " ".join(str(value).encode(errors="replace").decode().split())
+    if type(value) in (list, dict):
+        if value:
+            raise UserError(f"expected one text or number, not {reprlib.repr(value):.60}")
+        return ""
+    if (text := str(value)).isascii():
+        return text
+    # Cutting an abstract short can leave half of a surrogate pair, and macOS keeps accents apart.
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())

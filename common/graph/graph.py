@@ -34,6 +34,17 @@ class Work(NamedTuple):
     def text(self) -> str:
         return f"{self.title}. {self.abstract}".strip()
 
+    def completed_by(self, other: "Work") -> "Work":
+        """This record, with its blanks filled from another of the same paper, and its date made finer."""
+        finer = other.date is not None and other.date.startswith(self.date or "")
+        return Work(
+            self.id,
+            self.title or other.title,
+            self.abstract or other.abstract,
+            self.authors or other.authors,
+            other.date if finer else self.date,
+        )
+
 
 @dataclass(eq=False)
 class CitationGraph:
@@ -128,11 +139,12 @@ class CitationGraph:
 
 class GraphBuilder:
     """Collects papers and citations in any order. The graph that it builds does not depend on that order,
-    except that the first dated record of an id is the one kept."""
+    except that the first record of an id wins where two disagree."""
 
     def __init__(self, start: CitationGraph | None = None) -> None:
         self._papers: dict[str, Work] = {}
-        self._undated: set[str] = set()
+        self._undated: dict[str, Work] = {}
+        self._settled = start.index if start else {}  # a model has already read these papers
         self._numbers: dict[str, int] = {}
         self._ends = array("i")  # citing, cited, citing, cited...
         self._duplicate_papers = 0
@@ -146,12 +158,10 @@ class GraphBuilder:
         return id in self._papers
 
     def add_paper(self, paper: Work) -> None:
-        if paper.id in self._papers:
+        if earlier := self._papers.get(paper.id) or self._undated.pop(paper.id, None):
             self._duplicate_papers += 1
-        elif paper.date is None:
-            self._undated.add(paper.id)
-        else:
-            self._papers[paper.id] = paper
+            paper = earlier if paper.id in self._settled else earlier.completed_by(paper)
+        (self._undated if paper.date is None else self._papers)[paper.id] = paper
 
     def add_abstract(self, id: str, abstract: str) -> None:
         if id in self._papers and not self._papers[id].abstract:
@@ -174,7 +184,7 @@ class GraphBuilder:
 
         waits = (citing >= size) | (cited >= size)
         waiting = np.stack([citing[waits], cited[waits]], axis=1).astype(np.int32)
-        undated = self._undated - self._papers.keys()
+        undated = self._undated.keys()
         touch_undated = int(np.isin(waiting, [final[id] for id in undated if id in final]).any(axis=1).sum())
         graph = CitationGraph(papers, csr_array((size, size)), absent_ids, waiting)
         citing, cited = citing[~waits], cited[~waits]

@@ -6,8 +6,7 @@ import io
 import json
 import re
 import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import IO, Any
 
 import orjson
 
+from common.archives import files_in, unpacking
 from common.errors import UserError
 
 Record = dict[str, Any]
@@ -22,6 +22,7 @@ Record = dict[str, Any]
 MAX_RECORD = 64 << 20  # characters
 _CHUNK = 1 << 20
 _HEADER_SEARCH = 20  # lines
+_FENCE = ["```"]  # the last row of a table that was copied out of Markdown
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 # AMiner V13 is a MongoDB export. No JSON string spans lines, so this never matches inside one.
 _MONGO_NUMBER = re.compile(r"Number(?:Int|Long)\((-?\d+)\)(?=[ ,]*\r?$)", re.MULTILINE)
@@ -52,7 +53,8 @@ def numbered_rows(
     csv.field_size_limit(MAX_RECORD)
     for name, text in _texts(path):
         with _reading(name):
-            top = list(islice(text, _HEADER_SEARCH))
+            lines = _lines(text, name)
+            top = list(islice(lines, _HEADER_SEARCH))
             for start, separator in ((i, s) for i in range(len(top)) for s in ",;\t|"):
                 header = [column_name(cell) for cell in next(csv.reader([top[start]], delimiter=separator))]
                 if is_header(set(header)):
@@ -62,13 +64,15 @@ def numbered_rows(
                 raise UserError(
                     f"{name} needs {needs}; " + (f"it starts with {found}" if found else "it is empty")
                 )
-            lines = chain(top[start + 1 :], text)
+            if len(header) == 1:
+                separator = "\t"  # a list of titles needs no quotes round its commas
+            lines = chain(top[start + 1 :], lines)
             rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
             try:
                 for row in rows:
                     if len(row) > len(header) and any(cell.strip() for cell in row[len(header) :]):
                         raise csv.Error("more cells than columns; quote any text that holds the separator")
-                    if "".join(row).strip():
+                    if "".join(row).strip() and row != _FENCE:
                         yield start + 1 + rows.line_num, dict(zip(header, row, strict=False))
             except csv.Error as error:
                 raise UserError(f"{name}, line {start + 1 + rows.line_num}: {error}") from error
@@ -80,17 +84,16 @@ def column_name(text: str) -> str:
 
 
 def _texts(path: Path) -> Iterator[tuple[str, IO[str]]]:
-    with _reading(str(path)), path.open("rb") as file:
+    with _reading(str(path)), unpacking(str(path)), path.open("rb") as file:
         magic = file.peek(4)[:4]
         if magic != b"PK\x03\x04":
             with _decoded(gzip.open(file) if magic[:2] == b"\x1f\x8b" else file) as text:
                 yield str(path), text
             return
         with zipfile.ZipFile(file) as archive:
-            for member in archive.infolist():
-                if not member.is_dir() and not Path(member.filename).name.startswith("."):
-                    with _decoded(archive.open(member)) as text:
-                        yield f"{path}:{member.filename}", text
+            for member in files_in(archive):
+                with _decoded(archive.open(member)) as text:
+                    yield f"{path}:{member.filename}", text
 
 
 def _decoded(stream: Any) -> IO[str]:
@@ -100,15 +103,22 @@ def _decoded(stream: Any) -> IO[str]:
 @contextmanager
 def _reading(name: str) -> Iterator[None]:
     try:
-        yield
-    except UnicodeDecodeError as error:
-        raise UserError(f"{name} is not UTF-8 text; save it as UTF-8") from error
-    except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile) as error:
-        raise UserError(f"{name} is damaged or cut short ({error}); fetch it again") from error
+        with unpacking(name):
+            try:
+                yield
+            except UnicodeDecodeError as error:
+                raise UserError(f"{name} is not UTF-8 text; save it as UTF-8") from error
     except OSError as error:
         raise UserError(f"cannot read {name}: {error.strerror}") from error
     except RecursionError as error:
         raise UserError(f"{name} is nested too deeply to be records") from error
+
+
+def _lines(text: IO[str], name: str) -> Iterator[str]:
+    while line := text.readline(MAX_RECORD):
+        if len(line) == MAX_RECORD:
+            raise UserError(f"{name} has a line of over {MAX_RECORD >> 20} MiB")
+        yield line
 
 
 def _is_whole_object(line: str) -> bool:
@@ -119,10 +129,9 @@ def _is_whole_object(line: str) -> bool:
 
 
 def _json_lines(first: str, text: IO[str], name: str) -> Iterator[tuple[int, Any]]:
-    lines: Iterable[str] = chain([first], iter(lambda: text.readline(MAX_RECORD), ""))
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(chain([first], _lines(text, name)), 1):
         try:
-            yield number, orjson.loads(line)
+            yield number, None if line.isspace() else orjson.loads(line)
         except orjson.JSONDecodeError:
             # json also takes the NaN that pandas writes, and several values on a line.
             yield from _json_stream(line, io.StringIO(), name, number)
@@ -149,11 +158,13 @@ def _json_stream(buffer: str, text: IO[str], name: str, line: int = 1) -> Iterat
             # On the buffer's last line, the rest of the record may be yet to come.
             if ended or "\n" in buffer[error.pos :].rstrip():
                 line += buffer.count("\n", start, min(error.pos, len(buffer.rstrip())))
-                raise UserError(f"{name}, line {line}: damaged record ({error.msg})") from error
+                raise UserError(f"{name}, line {line}: damaged record, or not JSON ({error.msg})") from error
             if len(buffer) - start > MAX_RECORD:
                 raise UserError(f"{name}, line {line}: a record is over {MAX_RECORD >> 20} MiB") from error
             more = text.read(max(_CHUNK, len(buffer) - start))
             buffer, position, ended = _MONGO_NUMBER.sub(r"\1", buffer[start:] + more), 0, not more
             continue
+        except ValueError as error:
+            raise UserError(f"{name}, line {line}: a number has thousands of digits") from error
         yield line, value
         line += buffer.count("\n", start, position)

@@ -4,6 +4,7 @@ The dump goes by once, and only the records of the graph's own works are kept. S
 collection, and not on the dump.
 """
 
+import re
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -32,11 +33,11 @@ def add_dblp(graph: KnowledgeGraph, path: Path) -> int:
     number_of: dict[str, int] = {}
     cited_ids: list[tuple[int, str]] = []
     for line, record in progress(numbered_records(path), "reading DBLP"):
-        entry = Entry(str(record.get("title") or ""), doi=str(record.get("doi") or ""))
-        # Nearly every record is of some other work, and goes no further than this.
-        if folded(entry.title) not in titles and graph.numbers.by_key.keys().isdisjoint(id_keys(entry)):
-            continue
         try:
+            entry = Entry(formats.single(record.get("title")), doi=formats.single(record.get("doi")))
+            # Nearly every record is of some other work, and goes no further than this.
+            if folded(entry.title) not in titles and graph.numbers.by_key.keys().isdisjoint(id_keys(entry)):
+                continue
             if (number := graph.find(entry._replace(authors=_authors(record)))) is not None:
                 _annotate(graph.works[number], record)
                 number_of[_id(record)] = number
@@ -79,7 +80,7 @@ def _annotate(work: Work, record: Record) -> None:
 
 
 def _count(value: Any) -> int:
-    try:
-        return int(formats.identifier(value) or 0)
-    except ValueError:
-        raise UserError(f"n_citation must be a whole number, not {value!r:.40}") from None
+    text = formats.identifier(value) or "0"
+    if not re.fullmatch(r"-?\d{1,9}", text):
+        raise UserError(f"n_citation must be a whole number, not {text!r:.40}")
+    return int(text)

@@ -5,6 +5,7 @@ import pytest
 
 from common.errors import UserError
 from common.graph.formats import author_names
+from common.graph.graph import GraphBuilder, Work
 from common.graph.reading import read_graph
 
 PAPERS = """id,title,abstract,authors,date
@@ -98,6 +99,7 @@ def test_every_format_gives_the_same_graph(tmp_path, export):
         ({"papers.jsonl": lines({"id": "1", "title": "T"})}, "none has a date"),
         ({"papers.jsonl": lines({"title": "T", "year": 2000})}, "line 1: this record has no id"),
         ({"papers.jsonl": lines({"id": "1", "name": "T", "year": 2000})}, "no title"),
+        ({"papers.jsonl": lines({"id": "1", "title": ["T"], "year": 2000})}, "line 1: expected one text"),
         ({"notes.md": ""}, "holds no graph"),
     ],
 )
@@ -146,3 +148,22 @@ def test_real_records(real_data, name, papers, with_abstracts):
     assert len(graph) == papers
     assert any(paper.title and paper.authors for paper in graph.papers)
     assert not with_abstracts or any(len(paper.abstract.split()) > 30 for paper in graph.papers)
+
+
+def test_records_of_one_paper_fill_each_others_blanks(tmp_path):
+    records = [
+        {"id": "a", "title": "", "abstract": "Text"},
+        {"id": "a", "title": "First", "year": 2001},
+        {"id": "a", "title": "Second", "authors": ["A. One"], "date": "2001-03-04"},
+        {"id": "a", "title": "Third", "date": "2005-06-07"},
+    ]
+    graph = exported(tmp_path, {"papers.jsonl": lines(*records)})
+    assert graph.papers == [("a", "First", "Text", ["A. One"], "2001-03-04")]
+    assert graph.summary().endswith("left out 3 duplicate papers")
+
+
+def test_an_update_leaves_known_papers_as_they_were(tmp_path):
+    graph = exported(tmp_path, {"papers.csv": PAPERS})
+    builder = GraphBuilder(graph)
+    builder.add_paper(Work("007", "Other", "Text", [], "2001-03-04"))
+    assert builder.build().papers == graph.papers

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from common.errors import UserError
 from common.graph import records
-from common.graph.records import numbered_records, read_records
+from common.graph.records import numbered_records, numbered_rows, read_records
 
 texts = st.text(st.sampled_from('ab {}[],"\\\n:é\u2028'), max_size=12)
 values = st.recursive(
@@ -81,3 +81,18 @@ def test_a_long_array_is_never_held_whole(tmp_path, monkeypatch):
     tracemalloc.stop()
     assert count == 2000
     assert peak < path.stat().st_size / 10
+
+
+@pytest.mark.parametrize("read", [read_records, lambda path: numbered_rows(path, bool, "a header")])
+def test_an_endless_line_is_never_unpacked_whole(tmp_path, monkeypatch, read):
+    monkeypatch.setattr(records, "MAX_RECORD", 1 << 20)
+    (path := tmp_path / "endless.gz").write_bytes(gzip.compress(b"{}\n" + b"x" * (2 << 20))[:-8])
+    with pytest.raises(UserError, match="line of over 1 MiB"):
+        list(read(path))
+
+
+def test_compression_that_cannot_be_streamed_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "dump.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("one.json", "{}")
+    with pytest.raises(UserError, match="unpack it yourself"):
+        list(read_records(tmp_path / "dump.zip"))
