@@ -1,5 +1,6 @@
 """Reading and writing files so that nothing is ever half written."""
 
+import errno
 import hashlib
 import json
 import os
@@ -14,6 +15,20 @@ from common.errors import UserError
 
 
 @contextmanager
+def needing_room(path: Path) -> Iterator[None]:
+    """Report a full disk plainly. torch, safetensors and tokenizers each hide it in an error of their own."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        for cause in map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
+            if cause in f"{error} {error.__context__}":
+                raise UserError(f"cannot write {path}: {cause}; make room, and run this again") from error
+        raise
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, which replaces `path` only if the block ends well."""
     if path.is_dir():
@@ -21,12 +36,18 @@ def replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.stem}.{os.getpid()}.partial{path.suffix}")
     try:
-        yield temporary
-        with temporary.open("rb+") as written:
-            os.fsync(written.fileno())
-        temporary.replace(path)
+        with needing_room(path):
+            yield temporary
+            flush(temporary)
+            temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def flush(path: Path) -> None:
+    """Wait until the file is on the disk."""
+    with path.open("rb+") as written:
+        os.fsync(written.fileno())
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -4,6 +4,7 @@ A job works in a hidden workspace beside it, named after what the job is, so the
 checkpoints again. Only a job that ends well publishes its output, with a rename.
 """
 
+import glob
 import hashlib
 import os
 import re
@@ -12,13 +13,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 import orjson
 
 from common.console import is_main_process
 from common.errors import UserError
-from common.files import read_json, write_json
+from common.files import flush, needing_room, read_json, write_json
+from common.flags import field_types
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
@@ -75,6 +77,9 @@ def open_run(folder: Path, kind: str | None = None) -> Manifest:
         if saved["format"] > FORMAT_VERSION:
             raise UserError(f"{folder} was saved by a newer papertrace; upgrade to open it")
         manifest = Manifest(**saved)
+        for name, wanted in field_types(Manifest).items():
+            if not isinstance(getattr(manifest, name), get_origin(wanted) or wanted):
+                raise TypeError(f"its {name} has the wrong type")
     except (KeyError, TypeError) as error:
         raise UserError(f"{folder / MANIFEST} is not a run's manifest ({error})") from error
     if kind and manifest.kind != kind:
@@ -104,20 +109,20 @@ class Workspace:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Keep other commands from writing this run. The lock goes when its process does."""
+    """Keep other commands from writing this folder. The lock goes when its process does."""
     from filelock import FileLock, Timeout
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(_beside(folder, "lock")).acquire(timeout=0)
     except Timeout:
-        raise UserError(f"another command is writing {folder}; wait, or choose another --name") from None
+        raise UserError(f"another command is writing {folder}; wait until it ends") from None
     with lock:
         yield
 
 
 @contextmanager
-def building(folder: Path, manifest: Manifest) -> Iterator[Workspace]:
+def building(folder: Path, manifest: Manifest, overwrite: bool = True) -> Iterator[Workspace]:
     """Work on a run, and publish the workspace's output with `manifest` if the block ends well.
 
     Every process of a job enters this; only the main one should write.
@@ -129,31 +134,44 @@ def building(folder: Path, manifest: Manifest) -> Iterator[Workspace]:
     if not is_main_process():
         yield workspace
         return
-    with locked(folder):
-        shutil.rmtree(workspace.output, ignore_errors=True)
-        workspace.output.mkdir(parents=True)
-        workspace.scratch.mkdir(exist_ok=True)
+    with needing_room(folder), locked(folder):
+        if not overwrite and (folder / MANIFEST).exists():
+            raise UserError(f"another command has just written {folder}; run this one again")
+        _tidy(folder)
         try:
+            workspace.output.mkdir(parents=True)
+            workspace.scratch.mkdir(exist_ok=True)
             yield workspace
             write_json(workspace.output / MANIFEST, asdict(manifest))
             _publish(workspace.output, folder)
             shutil.rmtree(workspace.scratch)
         finally:
-            if not any(path.is_file() for path in workspace.scratch.rglob("*")):
-                shutil.rmtree(root)
+            _tidy(folder)
+
+
+def _tidy(folder: Path) -> None:
+    """Delete all but the whole checkpoints from this run's workspaces, even those of killed jobs."""
+    for root in folder.parent.glob(glob.escape(_beside(folder, "").name) + "[0-9a-f]" * 12):
+        shutil.rmtree(root / "output", ignore_errors=True)
+        for partial in root.rglob(".*.partial*"):
+            partial.unlink()
+        if not any(path.is_file() for path in root.rglob("*")):
+            shutil.rmtree(root)
 
 
 def _publish(output: Path, folder: Path) -> None:
     for file in output.rglob("*"):
-        if file.is_file() and os.access(file, os.W_OK):
-            with file.open("rb+") as written:
-                os.fsync(written.fileno())
+        if file.is_file() and not file.is_symlink() and os.access(file, os.W_OK):
+            if file.suffix == ".safetensors":  # that library ignores the umask, and lets only the owner read
+                shutil.copymode(output / MANIFEST, file)
+            flush(file)
     earlier = _beside(folder, "replaced")
     if folder.exists():
         shutil.rmtree(earlier, ignore_errors=True)
         folder.rename(earlier)
     output.rename(folder)
-    shutil.rmtree(earlier, ignore_errors=True)
+    if earlier.exists():
+        earlier.rename(output)  # to be deleted there, where `_recover` cannot bring half of it back
 
 
 def _recover(folder: Path) -> None:

@@ -1,11 +1,13 @@
+import shutil
 import threading
 import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
-from common.dataset import Dataset
+from common.dataset import LISTS, Dataset
 from common.errors import UserError
 from papertrace.download import download_data
 
@@ -51,4 +53,18 @@ def test_a_failed_download_leaves_nothing(url, served, tmp_path, kept_bytes, cau
         archive.write_bytes(content[:kept_bytes])
     with pytest.raises(UserError, match=cause):
         download_data(data=str(tmp_path / "data/PST"), url=url)
-    assert not list((tmp_path / "data").iterdir())
+    assert not list(filter(Path.is_dir, (tmp_path / "data").iterdir()))
+
+
+def test_a_copy_that_stops_halfway_leaves_no_part_of_a_file(url, sample, tmp_path, monkeypatch):
+    def stop_in_the_test_list(file, target):
+        target.write_bytes(file.read_bytes()[:9] if file.name == LISTS["test"] else file.read_bytes())
+        if file.name == LISTS["test"]:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(shutil, "move", stop_in_the_test_list)
+        download_data(data=str(tmp_path / "PST"), url=url)
+    assert not {"train", "test"} & set(Dataset(tmp_path / "PST").splits)
+    folder = download_data(data=str(tmp_path / "PST"), url=url)
+    assert Dataset(folder).fingerprint("test") == Dataset(sample).fingerprint("test")
