@@ -8,6 +8,7 @@ import dataclasses
 import inspect
 import os
 import re
+import signal
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from inspect import Parameter
@@ -17,8 +18,11 @@ from typing import Any, NoReturn
 from common.console import plain
 from common.errors import UserError, unknown
 from common.flags import BOOLEANS, convert, field_types, spelling
+from common.runs import process_count
 
 _FLAG = re.compile(r"(?:--([A-Za-z][\w-]*)|-([A-Za-z]))(?:=(.*))?", re.DOTALL)
+_HELP_ENTRY = re.compile(r"^    (?:-\w, )?--(?P<flag>\w+)(?P<value>=.*\n)(?: +(?:Type|Default): .*\n)*", re.M)
+_NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 _EXTRAS = {
     "neural": ("torch", "transformers", "accelerate", "torch_geometric"),
     "portal": ("fastapi", "uvicorn"),
@@ -35,6 +39,8 @@ def run(
     words = list(sys.argv[1:] if argv is None else argv)
     name = name or Path(sys.argv[0]).name
     signature = _signature(command, config_type)
+    if process_count() == 1:  # one of several may be waiting in C for a peer, where no handler runs
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` tidies up as Ctrl-C does
     try:
         if {"-h", "--help"} & set(words):
             print(_help(command, config_type, signature, name))
@@ -84,11 +90,14 @@ def _signature(command: Callable[..., object], config_type: Any) -> inspect.Sign
 
 def _parse(words: list[str], signature: inspect.Signature) -> tuple[list[Any], dict[str, Any]]:
     parameters = signature.parameters.values()
-    named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+    named = {p.name: p for p in parameters if p.kind in _NAMED}
     takes_any_flag = any(p.kind is p.VAR_KEYWORD for p in parameters)
     arguments, flags = [], {}
     while words:
         word = words.pop(0)
+        if word == "--":
+            arguments += words
+            break
         if not (match := _FLAG.fullmatch(word)):
             arguments.append(word)
             continue
@@ -138,6 +147,16 @@ def _help(command: Callable[..., object], config_type: Any, signature: inspect.S
     documented.__doc__ = "".join(docs)
     bare = [p.replace(annotation=Parameter.empty) for p in signature.parameters.values()]
     documented.__signature__ = inspect.Signature(bare)  # type: ignore[attr-defined]
-    text = helptext.HelpText(documented, trace.FireTrace(documented, name=name))
-    text = re.sub(r" +Type: Optional\[\]\n +Default: None\n", "", text)
-    return re.sub(r"--\w+", lambda flag: flag[0].replace("_", "-"), text)
+    text = helptext.HelpText(documented, trace.FireTrace(documented, name=name)) + "\n"
+    initials = [p.name[0] for p in bare if p.kind in _NAMED]
+
+    def mended(entry: re.Match[str]) -> str:
+        """fire cuts long defaults short, and offers -h and letters that two flags share."""
+        flag, default = entry["flag"], signature.parameters[entry["flag"]].default
+        short = f"-{flag[0]}, " if flag[0] != "h" and initials.count(flag[0]) == 1 else ""
+        shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
+        line = "" if shown in (None, "", Parameter.empty) else f"        Default: {shown}\n"
+        return f"    {short}--{flag}{entry['value']}{line}"
+
+    text = _HELP_ENTRY.sub(mended, text).replace(f"'{name}'", name)
+    return re.sub(r"--\w+", lambda flag: flag[0].replace("_", "-"), text).rstrip()

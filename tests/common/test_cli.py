@@ -1,3 +1,5 @@
+import re
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -68,3 +70,21 @@ def test_help_lists_the_configs_flags_and_runs_nothing(capsys):
     assert call("--help") == {}
     shown = capsys.readouterr().out
     assert "--epochs" in shown and "How many passes." in shown
+
+
+def test_words_after_two_dashes_are_not_flags():
+    assert call("--json", "--", "--top")["files"] == ("--top",)
+
+
+def test_help_shows_whole_defaults_and_only_letters_that_work(capsys):
+    def command(folder: str, *, forward: bool = False, html: str = "", model: str = "long/" * 30): ...
+
+    run(command, ["--help"])
+    shown = capsys.readouterr().out
+    assert re.findall(r"(-\w), --", shown) == ["-m"] and f"Default: {'long/' * 30}\n" in shown
+
+
+def test_being_told_to_stop_is_one_line(capsys):
+    with pytest.raises(SystemExit, match="130"):
+        run(lambda: signal.raise_signal(signal.SIGTERM), [])
+    assert capsys.readouterr().err == "error: interrupted\n"
