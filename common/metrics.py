@@ -20,7 +20,7 @@ def reciprocal_rank(labels: np.ndarray, scores: np.ndarray) -> float:
 
 def interval(values: np.ndarray) -> tuple[float, float]:
     """A 95% bootstrap interval for the mean of one value a paper."""
-    rng = np.random.default_rng(0)
+    values, rng = np.sort(values), np.random.default_rng(0)  # the order of papers must not matter
     low, high = np.percentile([rng.choice(values, len(values)).mean() for _ in range(2000)], [2.5, 97.5])
     return float(low), float(high)
 

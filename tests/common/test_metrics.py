@@ -23,3 +23,8 @@ def test_interval_agrees_with_the_normal_approximation():
     values = np.random.default_rng(1).random(400)
     margin = 1.96 * values.std() / 20
     assert interval(values) == pytest.approx((values.mean() - margin, values.mean() + margin), abs=0.003)
+
+
+def test_an_interval_does_not_depend_on_the_order_of_papers():
+    values = np.random.default_rng(1).random(30)
+    assert interval(values) == interval(values[::-1])
