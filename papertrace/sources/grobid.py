@@ -36,7 +36,7 @@ class Grobid:
             status, content = self._post(pdf, name)
             if status == HTTPStatus.OK:
                 return content
-            if status == HTTPStatus.NO_CONTENT:
+            if status == HTTPStatus.NO_CONTENT or b"[NO_BLOCKS]" in content:  # a scan gets this, in a 500
                 raise UserError(f"GROBID found no text in {name}; a scanned PDF needs OCR first")
             if status != HTTPStatus.SERVICE_UNAVAILABLE:
                 message = content[:200].decode(errors="replace").strip()

@@ -46,6 +46,12 @@ def test_other_replies_are_explained(grobid, pdf, statuses, message):
     assert len(grobid.requests) == len(statuses)
 
 
+def test_a_scan_is_known_by_grobids_error_code(monkeypatch):
+    monkeypatch.setattr(Grobid, "_post", lambda *_: (500, b"[NO_BLOCKS] empty content"))
+    with pytest.raises(UserError, match="needs OCR"):
+        Grobid("http://localhost:8070").convert(b"%PDF-", "p.pdf")
+
+
 def test_a_server_that_is_down_or_silent():
     with socket.socket() as own:
         own.bind(("127.0.0.1", 0))
