@@ -10,6 +10,7 @@ from common.console import plain
 from common.errors import UserError
 from common.files import replacing
 from common.knowledge.keys import folded
+from papertrace.sources.batch import unsuffixed
 from papertrace.sources.results import Failure
 
 
@@ -50,7 +51,7 @@ class Lineage:
         by_file = {
             number
             for file, number in self.files.items()
-            if query in (Path(file).name, Path(file).stem.removesuffix(".tei").removesuffix(".grobid"))
+            if query in (Path(file).name, unsuffixed(Path(file)).name)
             or (Path(file).name == Path(query).name and Path(file).resolve() == Path(query).resolve())
         }
         wanted = folded(query)

@@ -35,6 +35,11 @@ def find_papers(paths: Paths) -> list[Path]:
     return papers
 
 
+def unsuffixed(path: Path) -> Path:
+    """`papers/a` for `papers/a.pdf`, and for the `papers/a.grobid.tei.xml` that GROBID makes of it."""
+    return path.parent / path.stem.removesuffix(".tei").removesuffix(".grobid")
+
+
 def collect_rarely() -> None:
     """For a process that only traces. A paper is thousands of small objects, and none is in a cycle."""
     gc.set_threshold(100_000)
@@ -71,12 +76,8 @@ def _papers_in(folder: Path) -> list[Path]:
     ]
     if not files:
         raise UserError(f"{folder} holds no .xml or .pdf files")
-    converted = {_unsuffixed(path) for path in files if path.suffix.lower() == ".xml"}
-    return [path for path in files if path.suffix.lower() == ".xml" or _unsuffixed(path) not in converted]
-
-
-def _unsuffixed(path: Path) -> str:
-    return str(path)[: -len(path.suffix)].removesuffix(".tei").removesuffix(".grobid")
+    converted = {unsuffixed(path) for path in files if path.suffix.lower() == ".xml"}
+    return [path for path in files if path.suffix.lower() == ".xml" or unsuffixed(path) not in converted]
 
 
 def _attempt(work: Callable[[Tracer, Path], T], tracer: Tracer, file: Path) -> T | Failure:
