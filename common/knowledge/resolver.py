@@ -21,6 +21,7 @@ from common.knowledge.lookup import Lookup
 SHORTEST_PART = 15  # letters; "A survey" is no evidence
 SHORTEST_MISSPELT = 25
 MOST_TYPOS = 3  # a lost "ffi" ligature
+MOST_COMPARED = 1000  # later titles by the same authors; comparing every pair would be quadratic
 AGREEMENT = 80  # the `token_set_ratio` at which two titles bear out a shared DOI or arXiv id
 
 _BREAK = re.compile(r"""(?<=[.?!:"])\s+""")
@@ -131,7 +132,10 @@ def _misspelt(spellings: Sequence[Spelling]) -> Iterator[Pair]:
         titles = list(by_title)
         for done, title in enumerate(titles[:-1], 1):
             close = process.extract(
-                title, titles[done:], scorer=Levenshtein.distance, score_cutoff=MOST_TYPOS
+                title,
+                titles[done : done + MOST_COMPARED],
+                scorer=Levenshtein.distance,
+                score_cutoff=MOST_TYPOS,
             )
             for match, _, _ in close:
                 one, other = by_title[title], by_title[match]

@@ -3,7 +3,7 @@
 import re
 
 from common.paper import Author, Reference
-from common.tei.xml import TEI, XML_ID, Element, text_of
+from common.tei.xml import TEI, XML_ID, Element, is_inside, text_of
 
 _ANALYTIC, _TITLE, _DATE, _IDNO = f"{TEI}analytic", f"{TEI}title", f"{TEI}date", f"{TEI}idno"
 _PERSON, _SURNAME, _AUTHOR, _NOTE = f"{TEI}persName", f"{TEI}surname", f"{TEI}author", f"{TEI}note"
@@ -18,6 +18,8 @@ def read_entry(entry: Element, default_id: str = "") -> Reference:
         tag = element.tag
         if tag == _PERSON:
             (authors if _parent_tag(element) == _AUTHOR else editors).append(_read_person(element))
+        elif len(element) and is_inside(element, _TITLE, _IDNO, _NOTE):
+            continue  # its text has been read already
         elif tag == _TITLE:
             if _parent_tag(element) == _ANALYTIC and reference.analytic_title is None:
                 reference.analytic_title = text_of(element)

@@ -73,23 +73,21 @@ class Linker:
         return number + below if below == above and number + below < len(self.references) else None
 
     @cached_property
-    def _by_first_author(self) -> dict[tuple[str, int], list[int]]:
+    def _by_callout(self) -> dict[tuple[str, int, int, str], list[int]]:
+        """Entries by what a callout shows: first surname, year, 1, 2 or 3+ authors, second surname."""
         entries = defaultdict(list)
         for index, reference in enumerate(self.references):
-            if reference.authors and reference.year:
-                entries[fold(reference.authors[0].surname), reference.year].append(index)
+            if (authors := reference.authors) and reference.year:
+                second = fold(authors[1].surname) if len(authors) == 2 else ""
+                entries[fold(authors[0].surname), reference.year, min(len(authors), 3), second].append(index)
         return entries
 
     def _by_author(self, first: str, et_al: str, second: str, year: str, letter: str) -> int | None:
-        def fits(index: int) -> bool:
-            authors = self.references[index].authors
-            if second:
-                return len(authors) == 2 and fold(authors[1].surname) == fold(second)
-            return len(authors) > 2 if et_al else len(authors) == 1
-
-        found = list(filter(fits, self._by_first_author.get((fold(first), int(year)), [])))
+        count = 2 if second else 3 if et_al else 1
+        found = self._by_callout.get((fold(first), int(year), count, fold(second)), [])
         if letter and len(found) > 1:  # "2020b" is the second of them in the bibliography
-            found = found[ord(letter) - ord("a") :][:1]
+            place = ord(letter) - ord("a")
+            found = found[place : place + 1]
         elif letter:
             return None  # GROBID has misread its twin, so this may be either
         return found[0] if len(found) == 1 else None

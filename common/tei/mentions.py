@@ -1,11 +1,15 @@
-"""Giving each reference its mentions: callouts are linked, grouped, and placed in their sentences."""
+"""Finding each reference's mentions: callouts are linked, grouped, and placed in their sentences."""
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
 
 from common.paper import Mention, Reference, Sentence
 from common.tei.linking import Linker
-from common.tei.passages import Callout, Passage
+from common.tei.passages import MAX_CALLOUT, Callout, Passage
+
+MAX_SENTENCE = 10_000  # characters; a longer one is cut, as every mention in it reads all of it
 
 _JOINS_CALLOUTS = re.compile(r"[\s,;\[\]()]*+([-–—])?[\s\[]*+")
 # Callouts are masked with \0. Those just after a full stop close its sentence, unless they open the next.
@@ -15,7 +19,8 @@ _SENTENCE_END = re.compile(
 _ABBREVIATION = re.compile(r"\b(?:al|e\.g|i\.e|cf|vs|[Ff]igs?|Eqs?|Eqn|Sect?|Refs?|Tab|Dr|Prof|[A-Z])$")
 
 
-def attach_mentions(passages: list[Passage], references: list[Reference]) -> None:
+def find_mentions(passages: list[Passage], references: list[Reference]) -> Iterator[tuple[int, Mention]]:
+    """Each mention, after the index of its reference."""
     index = {reference.id: i for i, reference in reversed(list(enumerate(references)))}
     linker = Linker(
         references,
@@ -28,13 +33,16 @@ def attach_mentions(passages: list[Passage], references: list[Reference]) -> Non
     )
     for passage in passages:
         if passage.callouts:
-            _attach(passage, references, index, linker)
+            yield from _mentions_in(passage, index, linker)
 
 
-def _attach(passage: Passage, references: list[Reference], index: dict[str, int], linker: Linker) -> None:
+def _mentions_in(passage: Passage, index: dict[str, int], linker: Linker) -> Iterator[tuple[int, Mention]]:
     text = passage.paragraph.text
     groups = _group(passage)
     starts = [0, *(passage.sentence_starts or _sentence_starts(text, groups)), len(text)]
+    if len(text) > MAX_SENTENCE:
+        starts = [cut for start, end in pairwise(starts) for cut in range(start, end, MAX_SENTENCE)]
+        starts.append(len(text))
     sentences: dict[int, Sentence] = {}
     for group in groups:
         number = min(bisect_right(starts, group[0].start), len(starts) - 1)
@@ -49,7 +57,7 @@ def _attach(passage: Passage, references: list[Reference], index: dict[str, int]
         sentence.callouts += size
         for entry, callout in cited.items():
             own = (min(callout.start - offset, span[1]), min(callout.end - offset, span[1]))
-            references[entry].mentions.append(Mention(sentence, own, span, size))
+            yield entry, Mention(sentence, own, span, size)
 
 
 def _group(passage: Passage) -> list[list[Callout]]:
@@ -60,7 +68,8 @@ def _group(passage: Passage) -> list[list[Callout]]:
         if callout.start < previous.end:
             continue  # one <ref> round another
         together = bisect_right(starts, previous.start) == bisect_right(starts, callout.start)
-        if together and _JOINS_CALLOUTS.fullmatch(text, previous.end, callout.start):
+        fits = callout.end - groups[-1][0].start <= MAX_CALLOUT
+        if together and fits and _JOINS_CALLOUTS.fullmatch(text, previous.end, callout.start):
             groups[-1].append(callout)
         else:
             groups.append([callout])

@@ -8,6 +8,9 @@ from common.paper import Paragraph, Section
 from common.tei.sections import Outline
 from common.tei.xml import TEI, Element, text_of
 
+# In characters. Each mention repeats its heading and its run of callouts, so longer ones are cut.
+MAX_HEADING, MAX_CALLOUT = 2000, 1000
+
 _REF, _S, _P, _DIV, _HEAD = f"{TEI}ref", f"{TEI}s", f"{TEI}p", f"{TEI}div", f"{TEI}head"
 _FIGURE, _NOTE, _TABLE, _FORMULA = f"{TEI}figure", f"{TEI}note", f"{TEI}table", f"{TEI}formula"
 _LABEL = f"{TEI}label"
@@ -57,7 +60,7 @@ def _read_part(part: Element, outline: Outline | None) -> Iterator[Passage]:
             if child.get("type") != "references":
                 yield from _read_part(child, outline)
         elif tag == _HEAD:
-            heading = text_of(child)
+            heading = text_of(child)[:MAX_HEADING]
             section = outline.enter(heading, child.get("n", "")) if outline else Section(heading, "appendix")
             if len(child):
                 yield _flatten(child, section)
@@ -104,7 +107,7 @@ class _Text:
                 self._walk(child)
             if tag == _REF and child.get("type") == "bibr":
                 targets = child.get("target", "").replace("#", "").split()
-                self.callouts.append(Callout(start, self.length, targets))
+                self.callouts.append(Callout(start, min(self.length, start + MAX_CALLOUT), targets))
             if tail := child.tail:
                 self._add(tail)
 

@@ -1,17 +1,19 @@
 """A TEI file as a whole."""
 
+from itertools import islice
 from pathlib import Path
 
 from common.errors import UserError
 from common.paper import Paper, Reference
 from common.tei.bibliography import read_entry
-from common.tei.mentions import attach_mentions
+from common.tei.mentions import find_mentions
 from common.tei.passages import read_passages
-from common.tei.xml import TEI, parse, text_of
+from common.tei.xml import TEI, is_inside, parse, text_of
 
 MAX_BYTES = 32 * 2**20
+MAX_MENTIONS = 50_000
 
-_HEADER = f"{TEI}teiHeader/{TEI}fileDesc"
+_HEADER, _ENTRY = f"{TEI}teiHeader/{TEI}fileDesc", f"{TEI}biblStruct"
 
 
 def read_tei(path: Path) -> Paper:
@@ -34,13 +36,16 @@ def parse_tei(content: bytes, paper_id: str, name: str | None = None) -> Paper:
     if len(content) > MAX_BYTES:
         raise UserError(f"{name} is over the limit of {MAX_BYTES >> 20} MiB for one paper")
     root = parse(content, name)
-    entries = [
-        entry for part in root.iter(f"{TEI}listBibl") for entry in part.iterchildren(f"{TEI}biblStruct")
-    ]
+    lists = (part for part in root.iter(f"{TEI}listBibl") if not is_inside(part, _ENTRY))
+    entries = [entry for part in lists for entry in part.iterchildren(_ENTRY)]
     references = [read_entry(entry, f"b{i}") for i, entry in enumerate(entries)]
     passages = read_passages(root)
-    attach_mentions(passages, references)
-    header = root.find(f"{_HEADER}/{TEI}sourceDesc/{TEI}biblStruct")
+    mentions = list(islice(find_mentions(passages, references), MAX_MENTIONS + 1))
+    if len(mentions) > MAX_MENTIONS:
+        raise UserError(f"{name} is over the limit of {MAX_MENTIONS:,} citations in one paper's text")
+    for index, mention in mentions:
+        references[index].mentions.append(mention)
+    header = root.find(f"{_HEADER}/{TEI}sourceDesc/{_ENTRY}")
     own = Reference("", "") if header is None else read_entry(header)
     keywords = root.find(f"{TEI}teiHeader/{TEI}profileDesc/{TEI}textClass/{TEI}keywords")
     terms = [] if keywords is None else list(keywords) or [keywords]

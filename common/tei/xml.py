@@ -28,6 +28,10 @@ def parse(content: bytes, name: str) -> Element:
     return root
 
 
+def is_inside(element: Element, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
+
+
 def text_of(element: Element | None) -> str:
     if element is None:
         return ""

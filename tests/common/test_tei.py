@@ -223,3 +223,26 @@ def test_a_caption_split_into_sentences_keeps_its_callouts():
 def test_headings_that_look_like_others(earlier, heading, kind):
     read = parse_tei(document(f"<div>{earlier}</div><div><head>{heading}</head><p>Text.</p></div>"), "p")
     assert read.paragraphs[0].section.kind == kind
+
+
+def test_what_every_mention_repeats_is_cut_to_a_limit():
+    endless = "".join(f"and then {ref('[1]', 'b0')} " for _ in range(2000))
+    crowd = ref("Ash 2020 ", "b1") * 500 + ref("word " * 900, "b2")
+    read = parse_tei(document(f"<div><head>{'word ' * 900}</head><p>{endless}</p><p>{crowd}</p></div>"), "p")
+    mentions = [mention for reference in read.references for mention in reference.mentions]
+    assert len(read.references[0].mentions) == 2000 and read.references[2].mentions
+    assert max(len(mention.sentence.text) for mention in mentions) <= 10_000
+    assert max(mention.group[1] - mention.group[0] for mention in mentions) == 1000
+    assert len(mentions[0].section.heading) == 2000
+
+
+def test_ranges_count_toward_the_limit_on_citations(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_MENTIONS", 9)
+    assert len(cited(paper('<ref type="bibr">[1-9]</ref>'))) == 9
+    with pytest.raises(UserError, match="limit of 9 citations"):
+        paper('<ref type="bibr">[1-10]</ref>')
+
+
+def test_an_entry_within_an_entry_is_read_once():
+    nested = "<biblStruct><note><listBibl>" * 50 + entry("inner") + "</listBibl></note></biblStruct>" * 50
+    assert len(paper("", nested).references) == 1
