@@ -11,6 +11,7 @@ import re
 import signal
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from inspect import Parameter
 from pathlib import Path
 from typing import Any, NoReturn
@@ -40,7 +41,7 @@ def run(
     name = name or Path(sys.argv[0]).name
     signature = _signature(command, config_type)
     if process_count() == 1:  # one of several may be waiting in C for a peer, where no handler runs
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` tidies up as Ctrl-C does
+        signal.signal(signal.SIGTERM, partial(_stop, os.getpid()))
     try:
         if {"-h", "--help"} & set(words):
             print(_help(command, config_type, signature, name))
@@ -55,10 +56,13 @@ def run(
         sys.stdout.flush()
     except UserError as error:
         fail(error)
-    except BrokenPipeError:  # `| head` has read enough; keep Python from complaining as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
     except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:  # keep Python from trying again, and complaining, as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # `| head` has read enough
+            sys.exit(1)
         fail(f"{error.filename}: {error.strerror}" if error.filename else error)
     except ModuleNotFoundError as error:
         for extra, modules in _EXTRAS.items():
@@ -72,6 +76,13 @@ def run(
 def fail(message: object, status: int = 1) -> NoReturn:
     print(plain(f"error: {message}"), file=sys.stderr)  # from any process, as only one may have met it
     sys.exit(status)
+
+
+def _stop(command_pid: int, *_: object) -> NoReturn:
+    """`kill` tidies up as Ctrl-C does. A forked worker must simply die, or its pool waits for ever."""
+    if os.getpid() != command_pid:
+        os._exit(1)
+    raise KeyboardInterrupt
 
 
 def _signature(command: Callable[..., object], config_type: Any) -> inspect.Signature:
