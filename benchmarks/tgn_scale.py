@@ -19,11 +19,11 @@ from memory import peak_mib
 
 from common.cli import run
 from common.graph.graph import CitationGraph, GraphBuilder, Work
+from common.neural.embedding import Embedder
 from common.runs import Manifest, Workspace, building
 from papertrace.recommendation import load_recommender
 from solutions.tgn_trec.config import KIND, SOLUTION, NetworkConfig, RecommenderConfig
 from solutions.tgn_trec.corpus import Corpus, Vectorizer
-from solutions.tgn_trec.embedding import Embedder
 from solutions.tgn_trec.network import Network, NetworkScorer, Replay
 from solutions.tgn_trec.pipeline import Pipeline
 from solutions.tgn_trec.signals import Signals

@@ -22,7 +22,7 @@ from common.runs import building, open_run
 from papertrace.queries import Query
 from solutions.tgn_trec.config import KIND
 from solutions.tgn_trec.reasons import Explainer
-from solutions.tgn_trec.signals import Question
+from solutions.tgn_trec.search import Question
 from solutions.tgn_trec.trained import Trained
 
 _THREADS = ThreadpoolController()

@@ -26,9 +26,9 @@ def folder_api(inputs: Inputs) -> list[Row]:
 
 
 def recommender(run: Path, graph: Path) -> Iterator[Row]:
+    from common.neural.embedding import Embedder
     from papertrace.portal.app import create_app
     from papertrace.recommender import Recommender  # its imports are no part of any call
-    from solutions.tgn_trec.embedding import Embedder
 
     def parse() -> None:
         list(map(json.loads, (graph / "whole/papers.jsonl").read_text().splitlines()))

@@ -1,35 +1,42 @@
-"""Papers as vectors: of meaning, of words and of authors. Each paper's vectors depend on that paper alone,
+"""Papers as vectors: of meaning, words, phrases and authors. Each paper's vectors depend on that paper alone,
 so a corpus grows without anything being fitted again."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array, vstack
+from sklearn.feature_extraction import FeatureHasher
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 
 from common.graph.graph import Work
 
+T = TypeVar("T")
+
 TEXT_WIDTH = 256
 _BUCKETS = 1 << 20
-_SPARSE = ("words", "titles", "authors")
+_SPARSE = {"words": _BUCKETS, "titles": _BUCKETS, "authors": _BUCKETS, "phrases": 4 * _BUCKETS}  # columns
+_PARTS = ("data", "indices", "indptr")
 _split_words = HashingVectorizer(stop_words="english", strip_accents="unicode").build_analyzer()
 
 
 @dataclass(eq=False)
 class Corpus:
-    """A row for each paper. All but `authors` have unit length."""
+    """A row for each paper. The first three have unit length."""
 
     text: np.ndarray
     words: csr_array  # TF-IDF of title and abstract
     titles: csr_array
     authors: csr_array
+    phrases: csr_array  # whether its text has each pair of neighbouring words
 
     def __getitem__(self, rows: np.ndarray | list[int]) -> "Corpus":
         return Corpus(self.text[rows], *(getattr(self, name)[rows] for name in _SPARSE))
@@ -42,22 +49,24 @@ class Corpus:
     def _postings(self) -> dict[str, csr_array]:
         return {name: getattr(self, name).T.tocsr() for name in _SPARSE}
 
+    def holders(self, field: str, terms: np.ndarray) -> csr_array:
+        """A row for each of `terms`, with a column for each paper."""
+        return self._postings[field][terms]
+
     def matches(self, field: str, query: csr_array) -> np.ndarray:
         """Each paper's dot product with a one-row `query`, reading only the papers that share a term."""
-        return query.data @ self._postings[field][query.indices]
+        return query.data @ self.holders(field, query.indices)
 
     def save(self, path: Path) -> None:
-        parts = ("data", "indices", "indptr")
-        sparse = {f"{name}.{part}": getattr(getattr(self, name), part) for name in _SPARSE for part in parts}
+        sparse = {f"{name}.{part}": getattr(getattr(self, name), part) for name in _SPARSE for part in _PARTS}
         save_file({"text": self.text, **sparse}, path)
 
     @classmethod
     def load(cls, path: Path) -> "Corpus":
         saved = load_file(path)
-        shape = len(saved["text"]), _BUCKETS
         sparse = [
-            csr_array((saved[f"{n}.data"], saved[f"{n}.indices"], saved[f"{n}.indptr"]), shape)
-            for n in _SPARSE
+            csr_array(tuple(saved[f"{name}.{part}"] for part in _PARTS), (len(saved["text"]), columns))
+            for name, columns in _SPARSE.items()
         ]
         for matrix in sparse:
             matrix.check_format()
@@ -80,7 +89,7 @@ class Vectorizer:
         variances, axes = variances[::-1][:TEXT_WIDTH], axes[:, ::-1][:, :TEXT_WIDTH]
         # Halfway to whitening: the few axes that dominate a BERT's embeddings say little about topic.
         axes = axes / (variances + 0.01 * variances.mean() + 1e-12) ** 0.25
-        terms, counts = np.unique(_count_words([paper.text for paper in papers]).indices, return_counts=True)
+        terms, counts = np.unique(_hashed([paper.text for paper in papers]).indices, return_counts=True)
         idf = np.log((len(papers) + 1) / (np.append(counts, 0) + 1)) + 1
         return cls(sample.mean(axis=0), np.ascontiguousarray(axes, np.float32), terms, idf.astype(np.float32))
 
@@ -91,15 +100,17 @@ class Vectorizer:
         return idf
 
     def __call__(self, papers: Sequence[Work], embeddings: np.ndarray) -> Corpus:
-        authors = _hashed([paper.authors for paper in papers], analyzer=_author_keys, binary=True)
-        words, titles = self._tfidf([p.text for p in papers]), self._tfidf([p.title for p in papers])
-        return Corpus(self.project(embeddings), words, titles, authors)
+        authors = _hashed([paper.authors for paper in papers], _author_keys).sign()
+        texts = [paper.text for paper in papers]
+        words, titles = self._tfidf(texts), self._tfidf([paper.title for paper in papers])
+        phrases = _hashed(texts, _split_phrases, _SPARSE["phrases"]).astype(bool)
+        return Corpus(self.project(embeddings), words, titles, authors, phrases)
 
     def project(self, embeddings: np.ndarray) -> np.ndarray:
         return normalize(embeddings @ self.axes - self.mean @ self.axes, copy=False)
 
     def _tfidf(self, texts: list[str]) -> csr_array:
-        counts = _count_words(texts)
+        counts = _hashed(texts)
         counts.data = (1 + np.log(counts.data)) * self.idf[counts.indices]
         return normalize(counts, copy=False)
 
@@ -109,19 +120,19 @@ def word_names(text: str) -> dict[int, str]:
     words = sorted(set(_split_words(text)))
     if not words:
         return {}
-    return dict(zip(_hashed(words, analyzer=lambda word: [word]).indices.tolist(), words, strict=True))
+    return dict(zip(_hashed(words, lambda word: [word]).indices.tolist(), words, strict=True))
 
 
-def _count_words(texts: list[str]) -> csr_array:
-    return _hashed(texts, analyzer=_split_words)
+def _hashed(
+    documents: Sequence[T], split: Callable[[T], Iterable[str]] = _split_words, columns: int = _BUCKETS
+) -> csr_array:
+    """Counts of terms. Hashing needs no vocabulary, so terms that appear after training still count."""
+    hasher = FeatureHasher(columns, input_type="string", dtype=np.float32, alternate_sign=False)
+    return csr_array(hasher.transform(map(split, documents)))
 
 
-def _hashed(documents: Sequence[object], **options: object) -> csr_array:
-    """Hashing needs no vocabulary, so terms and names that appear after training still count."""
-    hasher = HashingVectorizer(
-        n_features=_BUCKETS, alternate_sign=False, norm=None, dtype=np.float32, **options
-    )
-    return csr_array(hasher.transform(documents))
+def _split_phrases(text: str) -> Iterable[str]:
+    return map(" ".join, pairwise(_split_words(text)))
 
 
 def _author_keys(names: Sequence[str]) -> list[str]:

@@ -8,12 +8,12 @@ from common.console import is_main_process, note
 from common.files import read_json, write_json
 from common.graph.graph import CitationGraph
 from common.graph.splits import split_by_date, thinned
+from common.neural.embedding import Embedder
 from common.runs import Manifest, Workspace, building, is_done, open_run
 from common.stopwatch import Stopwatch
 
 from .config import ABLATION_KIND, KIND, SOLUTION, VARIANTS, NetworkConfig, RecommenderConfig
 from .corpus import Vectorizer
-from .embedding import Embedder
 from .evaluation import Figures, baselines, measure, network_alone, whole
 from .network import NetworkScorer, Replay
 from .pipeline import Pipeline

@@ -19,12 +19,12 @@ from common.graph.tei import add_works
 from common.knowledge import Lookup
 from common.knowledge.corpus import corpus_graph
 from common.labels import Example
+from common.neural.embedding import Embedder
 from common.paper import Paper
 from common.solution import Context
 
 from .config import Config
 from .corpus import Vectorizer
-from .embedding import Embedder
 from .network import Network, Replay
 from .storage import load_parts, opening, restored, save_parts
 from .timeline import Timeline, period_size

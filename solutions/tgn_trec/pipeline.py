@@ -11,7 +11,8 @@ from common.graph.metrics import top
 
 from .network import NetworkScorer
 from .ranker import Ranker, Shortlist
-from .signals import Evidence, Question, Signals
+from .search import Question
+from .signals import Evidence, Signals
 
 _DRAFT_SIZES = (0, 1, 1, 2, 3, 5, 10, 20)
 

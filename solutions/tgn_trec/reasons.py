@@ -7,7 +7,8 @@ import numpy as np
 from common.graph.metrics import ranks_of
 
 from .corpus import word_names
-from .signals import Evidence, Question, Signals
+from .search import Question
+from .signals import Evidence, Signals
 
 _SIMILAR = 50
 _MOST_REASONS = 4
@@ -15,12 +16,8 @@ _MOST_REASONS = 4
 
 class Explainer:
     def __init__(self, signals: Signals, question: Question, text: str, evidence: Evidence) -> None:
-        self.graph, self.corpus, self.question, self.evidence = (
-            signals.graph,
-            signals.corpus,
-            question,
-            evidence,
-        )
+        self.graph, self.corpus = signals.graph, signals.corpus
+        self.question, self.evidence = question, evidence
         self.horizon = self.graph.horizon(question.day)
         self.year_ago = self.graph.horizon(self.graph.year_before(self.horizon))
         self.similar = evidence.similar[:_SIMILAR]

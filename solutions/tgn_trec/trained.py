@@ -8,11 +8,11 @@ import numpy as np
 
 from common.flags import configure
 from common.graph.graph import CitationGraph
+from common.neural.embedding import Embedder
 from common.runs import open_run
 
 from .config import KIND, RecommenderConfig
 from .corpus import Corpus, Vectorizer
-from .embedding import Embedder
 from .network import Network, NetworkScorer, Replay
 from .pipeline import Pipeline
 from .ranker import Ranker

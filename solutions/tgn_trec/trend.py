@@ -84,7 +84,7 @@ def _inputs(signals: Signals, network: NetworkScorer, day: int) -> np.ndarray:
         scores = network(signals.corpus.text[papers], horizon)
         scores[np.arange(len(papers)), papers] = -1e4  # a paper is always a good match for itself
         attention += softmax(scores, axis=1).sum(axis=0)
-    history = [*now.citations.values(), now.author_citations, signals.lengths, now.age / 30]
+    history = [*now.citations.values(), now.author_citations, now.lengths, now.age / 30]
     columns = [np.log1p(values[:horizon]) for values in history]
     columns += [np.log(attention / attention.mean() + 0.01), np.log(now.citations["year"][:horizon] + 0.1)]
     # A new paper has had no time to be cited, so every sign means something else for it.

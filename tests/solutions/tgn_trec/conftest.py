@@ -10,9 +10,9 @@ from common.graph.graph import GraphBuilder, Work
 def make_graph():
     """150 papers, three to a day. Those from `changed_from` on cite differently."""
 
-    def make(changed_from=150):
+    def make(changed_from=150, size=150):
         builder = GraphBuilder()
-        for i in range(150):
+        for i in range(size):
             random = np.random.default_rng(i)
             words = " ".join(f"word{w}" for w in random.integers(30, size=6))
             day = date(2020, 1, 1) + timedelta(days=i // 3 * 9)

@@ -41,3 +41,9 @@ def test_citations_on_or_after_the_querys_date_change_nothing(make_graph, text, 
 def test_earlier_citations_do_change_the_scores(make_graph, text):
     before, after = (all_scores(make_graph(start), text, 85, "tgn") for start in (150, 81))
     assert [name for name in before if np.array_equal(before[name], after[name])] == ["TF-IDF"]
+
+
+def test_later_papers_texts_change_nothing(make_graph, text):
+    whole, cut = (all_scores(make_graph(size=size), text[:size], 85, "tgn") for size in (150, 86))
+    for name in whole:
+        np.testing.assert_allclose(whole[name], cut[name], atol=1e-4, err_msg=name)

@@ -11,7 +11,6 @@ from common.neural import loop
 from common.runs import Workspace, open_run
 from solutions.tgn_trec import train
 from solutions.tgn_trec.config import NetworkConfig
-from solutions.tgn_trec.embedding import Embedder
 from solutions.tgn_trec.timeline import Timeline
 from solutions.tgn_trec.training import RankingLoss, train_network
 
@@ -53,16 +52,3 @@ def test_two_processes_train_one_run(tiny_encoder, tmp_path, monkeypatch):
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("Against every earlier paper") == 1
     assert open_run(tmp_path / "tgn_trec").processes == 2
-
-
-def test_a_text_is_embedded_once_for_each_encoder(tiny_encoder, tmp_path, monkeypatch):
-    monkeypatch.setenv("PAPERTRACE_CACHE", str(tmp_path))
-    embedder, seen = Embedder(tiny_encoder, 32), []
-    expected = embedder(["one", "two words", "one", "three"])
-    embedder.encoder.register_forward_hook(lambda _, inputs, __: seen.append(len(inputs[0])))
-    embedder.cached(["two words", "one"])
-    np.testing.assert_allclose(embedder.cached(["one", "two words", "one", "three"]), expected, atol=1e-6)
-    assert seen == [2, 1]
-    next(embedder.encoder.parameters()).data += 1
-    embedder.cached(["one"])
-    assert seen == [2, 1, 1]

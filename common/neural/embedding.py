@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,14 +22,16 @@ _CHUNK = 512  # texts between two writes to the cache
 
 
 class Embedder:
-    """The mean of an encoder's token states, scaled to unit length."""
+    """The mean of an encoder's token states, scaled to unit length. It runs in bf16 where that is fast."""
 
     def __init__(self, encoder: str | Path, max_length: int) -> None:
         self.encoder = TextEncoder(encoder, max_length, pooling="mean").eval()
 
     @torch.no_grad()
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        return torch.nn.functional.normalize(self.encoder(self.encoder.tokenize(texts))).cpu().numpy()
+        with loop.autocast():
+            vectors = self.encoder.read(texts)
+        return torch.nn.functional.normalize(vectors.float()).cpu().numpy()
 
     def cached(self, texts: Sequence[str]) -> np.ndarray:
         """The same vectors, with the work shared among a job's processes and kept for next time."""
@@ -38,22 +41,15 @@ class Embedder:
         try:
             with closing(sqlite3.connect(path, timeout=600)) as cache:
                 cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-                parts = loop.predict(
-                    self.encoder,
-                    lambda chunk: self._fetch(chunk, cache),
-                    chunks,
-                    bf16=False,
-                    label="embedding",
-                )
+                parts = loop.predict(self.encoder, partial(self._fetch, cache), chunks, label="embedding")
         except sqlite3.Error as error:
             raise UserError(f"cannot use {path} ({error}); delete it, or set PAPERTRACE_CACHE") from error
         return np.concatenate(parts)
 
     def cache_path(self) -> Path:
         """Named after the weights, since one name or folder may hold different models over time."""
-        digest = hashlib.sha256(
-            orjson.dumps([self.encoder.max_length, self.encoder.tokenize(["A probe: Ünï"])])
-        )
+        tokens, bf16 = self.encoder.tokenize(["A probe: Ünï"]), loop.has_fast_bf16(loop.processes().device)
+        digest = hashlib.sha256(orjson.dumps([self.encoder.max_length, tokens, bf16]))
         for weights in self.encoder.parameters():
             digest.update(weights.detach().flatten()[::61].cpu().numpy().tobytes())
         folder = Path(os.environ.get("PAPERTRACE_CACHE") or user_cache_path("papertrace"))
@@ -68,7 +64,7 @@ class Embedder:
     def load(cls, run: Path, max_length: int) -> "Embedder":
         return cls((run / "encoder").resolve(strict=True), max_length)
 
-    def _fetch(self, texts: Sequence[str], cache: sqlite3.Connection) -> np.ndarray:
+    def _fetch(self, cache: sqlite3.Connection, texts: Sequence[str]) -> np.ndarray:
         keys = [hashlib.sha256(text.encode()).digest()[:16] for text in texts]
         found = dict(cache.execute(f"SELECT * FROM vectors WHERE key IN ({','.join('?' * len(keys))})", keys))
         if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in found}:
