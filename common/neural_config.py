@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from common.errors import UserError
 from common.flags import require_positive
 from common.solution import SolutionConfig
 
@@ -16,7 +17,23 @@ SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
-class EncoderConfig(SolutionConfig):
+class WithEncoder(SolutionConfig):
+    """A solution that may be given an encoder."""
+
+    encoder: str = ""
+
+    def check(self) -> None:
+        if self.encoder:
+            from common.neural.encoder import check_encoder
+
+            check_encoder(self.encoder)
+
+    def inputs(self, dataset: Dataset) -> list[Path]:
+        return [Path(self.encoder)] if self.encoder and Path(self.encoder).is_dir() else []
+
+
+@dataclass(frozen=True)
+class EncoderConfig(WithEncoder):
     """A solution that fine-tunes an encoder.
 
     Args:
@@ -37,11 +54,5 @@ class EncoderConfig(SolutionConfig):
 
     def __post_init__(self) -> None:
         require_positive(self, "epochs", "learning_rate", "batch_size", "max_length")
-
-    def check(self) -> None:
-        from common.neural.encoder import check_encoder
-
-        check_encoder(self.encoder)
-
-    def inputs(self, dataset: Dataset) -> list[Path]:
-        return [Path(self.encoder)] if self.encoder and Path(self.encoder).is_dir() else []
+        if not self.encoder:
+            raise UserError("--encoder must name a Hugging Face model or a folder")

@@ -12,9 +12,8 @@ from common.training import load_model, predict
 
 def summary(folder: Path) -> str:
     manifest = open_run(folder)
-    settings = [
-        f"{key} {manifest.config[key]}" for key in ("encoder", "epochs", "seed") if key in manifest.config
-    ]
+    shown = {key: manifest.config.get(key, "") for key in ("encoder", "epochs", "seed")}
+    settings = [f"{key} {value}" for key, value in shown.items() if value != ""]
     return f"{folder} ({', '.join([manifest.solution, *settings])})"
 
 

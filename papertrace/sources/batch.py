@@ -50,8 +50,9 @@ def each(
 ) -> Iterator[T | Failure]:
     jobs = jobs or min(os.cpu_count() or 1, MOST_JOBS)
     size = 1 if tracer.grobid else CHUNK  # a PDF takes seconds
-    # Neural models spread over the cores by themselves.
-    if jobs == 1 or len(files) <= 2 * size or not isinstance(tracer.model, FeatureRanker):
+    # Neural models spread over the cores by themselves, and torch does not survive a fork.
+    is_light = isinstance(tracer.model, FeatureRanker) and not tracer.model.embedder
+    if jobs == 1 or len(files) <= 2 * size or not is_light:
         yield from (_attempt(work, tracer, file) for file in files)
         return
     from concurrent.futures import Future, ProcessPoolExecutor

@@ -19,7 +19,6 @@ from papertrace.sources.calibration import Calibration
 from papertrace.sources.grobid import START_COMMAND, Grobid
 from papertrace.sources.reasons import Facts, effects, explain
 from papertrace.sources.results import Source, Trace
-from solutions.feature_ranker.features import features_of
 from solutions.feature_ranker.model import Model as FeatureRanker
 
 SHIPPED = Path(__file__).with_name("shipped")
@@ -105,7 +104,7 @@ class Tracer:
     def _effects(self, paper: Paper) -> np.ndarray | list[None]:
         if not (isinstance(self.model, FeatureRanker) and paper.references):
             return [None] * len(paper.references)
-        features = features_of(paper)
+        [features] = self.model.features([paper])
         return effects(features.names, self.model.linear.contributions(features))
 
 

@@ -31,6 +31,7 @@ def train_calibrated(
     manifest = describe_job(solution, config, dataset)
     if is_done(folder, manifest, overwrite):
         return open_run(folder)
+    config.check()
     with building(folder, manifest) as workspace:
         examples, context = dataset.examples(config.labels), context_for(dataset, workspace)
         log_odds: dict[Example, np.ndarray] = {}

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from common.errors import UserError
 from common.flags import require_positive
-from common.solution import SolutionConfig
+from common.neural_config import WithEncoder
 
 
 @dataclass(frozen=True)
-class Config(SolutionConfig):
+class Config(WithEncoder):
     """A linear ranker and boosted trees.
 
     Args:
+        encoder: A sentence encoder's name or folder. It adds features of meaning, and needs torch.
         penalty: The linear ranker's L2 penalty.
         trees: Boosting rounds. With 0 the model is linear alone, and scoring imports only numpy.
         tree_share: The trees' weight in the blend, from 0 to 1.

@@ -1,14 +1,8 @@
 """How often, where and in what company a reference is cited."""
 
-import re
-
 import numpy as np
 
 from .layout import KINDS, Layout
-
-_AIM = re.compile(
-    rb"[Ii]n this (?:paper|work|study|article)|[Ww]e (?:propose|present|introduce)\b|This paper"
-)
 
 
 def count_features(layout: Layout) -> dict[str, np.ndarray]:
@@ -42,10 +36,7 @@ def count_features(layout: Layout) -> dict[str, np.ndarray]:
 
 def _nearness_to_aim(layout: Layout) -> dict[str, np.ndarray]:
     """An introduction narrows toward "In this paper, we...", so the works cited near that matter most."""
-    introduction = layout.paragraphs[layout.paragraph_kinds == KINDS.index("introduction")]
-    aim = next(
-        (found.start() for span in introduction if (found := _AIM.search(layout.text, *span))), -np.inf
-    )
+    aim = -np.inf if layout.aim is None else layout.aim
     distance, weight = layout.sentence[:, 0] - aim, np.sqrt(layout.group_share)
     close, is_before = weight * np.exp(-abs(distance) / 500), distance < -100
     return {

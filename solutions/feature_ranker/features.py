@@ -29,6 +29,10 @@ class Features:
         both = np.hstack([logs, logs / (logs.max(axis=0) + 0.1)])
         return both - both.mean(axis=0)
 
+    def plus(self, named: dict[str, np.ndarray]) -> "Features":
+        values = np.column_stack([self.values, *named.values()]).astype(np.float32)
+        return Features((*self.names, *named), values, self.bag)
+
 
 _known: WeakKeyDictionary[Paper, Features] = WeakKeyDictionary()  # so that folds share the work
 

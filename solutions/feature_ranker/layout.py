@@ -1,5 +1,7 @@
 """A paper laid out as one text, with its parts and mentions as spans in it. Every feature reads this."""
 
+import re
+from functools import cached_property
 from typing import get_args
 
 import numpy as np
@@ -10,6 +12,9 @@ from .words import LETTERS, Words, highest
 
 KINDS: tuple[str, ...] = get_args(SectionKind)
 MAX_CONTEXT = 600  # characters either side of a callout; only a broken sentence is longer
+_AIM = re.compile(
+    rb"[Ii]n this (?:paper|work|study|article)|[Ww]e (?:propose|present|introduce)\b|This paper"
+)
 
 
 class Layout:
@@ -73,6 +78,14 @@ class Layout:
         stops = np.unique(np.concatenate([opening, self.paragraphs[:, 1], [len(self.text)]]))
         self.sequel = np.column_stack(
             [closing, np.minimum(stops[stops.searchsorted(closing)], closing + MAX_CONTEXT)]
+        )
+
+    @cached_property
+    def aim(self) -> int | None:
+        """Where the introduction first says "In this paper, we..." or the like, if it does."""
+        introduction = self.paragraphs[self.paragraph_kinds == KINDS.index("introduction")]
+        return next(
+            (found.start() for span in introduction if (found := _AIM.search(self.text, *span))), None
         )
 
     def total(self, values: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
@@ -17,6 +17,10 @@ from .bag import BITS
 from .config import Config
 from .features import Features, features_of
 from .linear import Linear
+from .meaning import MAX_TOKENS, meaning_features
+
+if TYPE_CHECKING:
+    from common.neural.embedding import Embedder
 
 # About a thousand sources are too few for deep trees, so these are small, random and many.
 TREE_SETTINGS = {
@@ -40,10 +44,12 @@ class Model:
     config: Config
     linear: Linear
     trees: Any  # a lightgbm.Booster, or None
+    embedder: "Embedder | None"
 
     @classmethod
     def fit(cls, config: Config, examples: Sequence[Example], context: Context) -> Self:
-        papers = [features_of(example.paper) for example in examples]
+        embedder = _embedder(config.encoder) if config.encoder else None
+        papers = _features([example.paper for example in examples], embedder)
         lists = Lists.of(examples, config.labels)
         trees = None
         if config.trees:
@@ -53,13 +59,16 @@ class Model:
                 np.vstack(list(map(_tree_inputs, papers)))[lists.rows], lists.labels, group=lists.sizes
             )
             trees = lightgbm.train({**TREE_SETTINGS, "seed": config.seed}, data, config.trees)
-        return cls(config, Linear.fit(papers, lists, config.penalty), trees)
+        return cls(config, Linear.fit(papers, lists, config.penalty), trees, embedder)
+
+    def features(self, papers: Sequence[Paper]) -> list[Features]:
+        return _features(papers, self.embedder)
 
     def score(self, papers: Sequence[Paper]) -> list[np.ndarray]:
-        return [self._score(paper) if paper.references else np.zeros(0) for paper in papers]
+        features = iter(self.features([paper for paper in papers if paper.references]))
+        return [self._score(paper, next(features)) if paper.references else np.zeros(0) for paper in papers]
 
-    def _score(self, paper: Paper) -> np.ndarray:
-        features = features_of(paper)
+    def _score(self, paper: Paper, features: Features) -> np.ndarray:
         scores = self.linear.contributions(features).sum(axis=1)
         if self.trees:
             of_trees = self.trees.predict(_tree_inputs(features), num_threads=1)
@@ -76,6 +85,8 @@ class Model:
         save_file(arrays, folder / "linear.safetensors")
         if self.trees:
             (folder / "trees.txt").write_text(self.trees.model_to_string(), "utf-8")
+        if self.embedder:
+            self.embedder.save(folder)
 
     @classmethod
     def load(cls, config: Config, folder: Path) -> Self:
@@ -87,7 +98,21 @@ class Model:
             import lightgbm
 
             trees = lightgbm.Booster(model_str=(folder / "trees.txt").read_text("utf-8"))
-        return cls(config, Linear(arrays["weights"], word_weights), trees)
+        embedder = _embedder((folder / "encoder").resolve(strict=True)) if config.encoder else None
+        return cls(config, Linear(arrays["weights"], word_weights), trees, embedder)
+
+
+def _embedder(encoder: str | Path) -> "Embedder":
+    from common.neural.embedding import Embedder
+
+    return Embedder(encoder, MAX_TOKENS)
+
+
+def _features(papers: Sequence[Paper], embedder: "Embedder | None") -> list[Features]:
+    features = list(map(features_of, papers))
+    if embedder and papers:
+        return list(map(Features.plus, features, meaning_features(papers, embedder)))
+    return features
 
 
 def _tree_inputs(paper: Features) -> np.ndarray:

@@ -14,14 +14,15 @@ from common.training import load_model, predict
 from papertrace.cli import main
 
 
-@pytest.fixture(scope="module", params=built_in_names())
+@pytest.fixture(scope="module", params=[*built_in_names(), "default"])
 def run(request, sample, tiny_encoder, tmp_path_factory):
-    runs = tmp_path_factory.mktemp("runs")
-    quick = {"encoder": tiny_encoder, "epochs": 1, "max_length": 48}
-    takes = field_types(Solution.find(request.param).config_type)
-    flags = [f"--{name}={value}" for name, value in quick.items() if name in takes]
-    main(["train", "--solution", request.param, f"--data={sample}", f"--runs={runs}", *flags])
-    return runs / request.param
+    runs, flags = tmp_path_factory.mktemp("runs"), []
+    if request.param != "default":
+        quick = {"encoder": tiny_encoder, "epochs": 1, "max_length": 48}
+        takes = field_types(Solution.find(request.param).config_type)
+        flags = [f"--solution={request.param}", *(f"--{key}={quick[key]}" for key in quick.keys() & takes)]
+    main(["train", f"--data={sample}", f"--runs={runs}", "--name=run", *flags])
+    return runs / "run"
 
 
 @pytest.mark.parametrize("split", ["valid", "test"])
