@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from common.flags import field_types
-from common.solution import MEMBER_FLAG, Solution, SolutionConfig
+from common.solution import Solution, SolutionConfig, split_member
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -24,13 +24,11 @@ class Member:
     @classmethod
     def parse(cls, written: str, parent: SolutionConfig, **shared: Any) -> Self:
         """It takes its parent's seed and labels, and those of the `shared` flags that it knows."""
-        name, *settings = MEMBER_FLAG.split(written)
+        name, own = split_member(written)
         solution = Solution.find(name)
         inherited = {key: getattr(parent, key) for key in field_types(SolutionConfig)} | shared
         flags = {key: value for key, value in inherited.items() if key in field_types(solution.config_type)}
-        for key, _, value in (setting.partition("=") for setting in settings):
-            flags[key.replace("-", "_")] = value
-        return cls(solution, solution.configure(flags))
+        return cls(solution, solution.configure(flags | own))
 
     def fit(self, examples: Sequence[Example], context: Context) -> Model:
         return self.solution.model_type.fit(self.config, examples, context)

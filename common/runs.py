@@ -51,7 +51,7 @@ class Manifest:
         if (self.kind, self.solution) != (wanted.kind, wanted.solution):
             return [f"it is a {self.kind} run of {self.solution}"]
         found = [
-            f"its {key} is {self.config.get(key)}, not {value}"
+            f"its {key} is {self.config.get(key)!r}, not {value!r}"
             for key, value in wanted.config.items()
             if self.config.get(key) != value
         ]

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from common.paper import Paper
 
 BUILT_IN = Path(__file__).resolve().parent.parent / "solutions"
-MEMBER_FLAG = re.compile(r":(?=[\w-]+=)")  # in NAME:flag=value
 
 
 @dataclass(frozen=True)
@@ -128,11 +127,8 @@ class Solution:
     def reconfigure(self, saved: Mapping[str, Any], flags: Mapping[str, Any]) -> SolutionConfig:
         """A run's config under the user's flags. Only the user, never the run, may name outside code."""
         config = self.configure({**saved, **flags})
-        for written in set(config.other_solutions()) - set(self.configure(flags).other_solutions()):
-            name, *settings = MEMBER_FLAG.split(written)
-            nested = self.find(name).config_type().other_solutions() if name in built_in_names() else ()
-            if name not in built_in_names() or (nested and settings):
-                raise UserError(f"this run would execute the code in {written}; name it in the command too")
+        for written in set(_outside_code(config)) - set(_outside_code(self.configure(flags))):
+            raise UserError(f"this run would execute the code in {written}; name it in the command too")
         return config
 
     def module(self, name: str) -> Any:
@@ -149,3 +145,19 @@ class Solution:
 
 def built_in_names() -> list[str]:
     return sorted(path.parent.name for path in BUILT_IN.glob("*/config.py"))
+
+
+def split_member(written: str) -> tuple[str, dict[str, str]]:
+    """The name and the flags in `NAME:flag=value:flag=value`."""
+    name, *settings = re.split(r":(?=[\w-]+=)", written)
+    return name, {key.replace("-", "_"): value for key, _, value in (s.partition("=") for s in settings)}
+
+
+def _outside_code(config: SolutionConfig) -> Iterator[str]:
+    """The members, at any depth, that are not built in. None of them is imported."""
+    for written in config.other_solutions():
+        name, flags = split_member(written)
+        if name in built_in_names():
+            yield from _outside_code(Solution.find(name).configure(flags))
+        else:
+            yield written

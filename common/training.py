@@ -42,7 +42,7 @@ def train_run(
     splits = [split for split in dataset.splits if split != "train"]
     manifest.details["predicted"] = {split: dataset.fingerprint(split) for split in splits}
     config.check()
-    with building(folder, manifest) as workspace:
+    with building(folder, manifest, overwrite) as workspace:
         stopwatch = Stopwatch()
         examples = dataset.examples(config.labels)
         for split in splits:  # a damaged file should stop the job before training, not after

@@ -73,6 +73,8 @@ def _unpack(archive: Path, folder: Path) -> None:
 def _move_in(unpacked: Path, folder: Path) -> None:
     from common.dataset import LISTS
 
+    for partial in folder.rglob(".*.[0-9]*.partial.*"):  # left by a download that was killed here
+        partial.unlink()
     # The train file goes last, so that nothing is ever trained on part of the data.
     files = [*unpacked.glob("*/*.xml"), *unpacked.glob("*.json")]
     changed = []

@@ -25,6 +25,8 @@ CITED = ("cited", "citedcorpusid", "cited_id")
 
 _OPENALEX = "https://openalex.org/"
 _LONGEST_WORD = 200  # an inverted index repeats its words, so a long one could fill the memory
+_SURNAME_FIRST = re.compile(r"[^\s.,]+, .+|[^.,]+, (?:\w\.[ -]?)+")
+_MISSING_COMMA = re.compile(r"""(?<=['"])\s+(?=['"])""")  # NumPy prints an array with none
 
 _column_name = lru_cache(maxsize=1024)(column_name)
 
@@ -118,12 +120,21 @@ def author_names(value: Any) -> list[str]:
     """A list of names or of a service's author objects, or one line such as `A. One, B. Two and C. Three`."""
     if (items := _items(value)) is None:
         line = re.sub(r"\([^()]*\)", "", _text(value))  # arXiv puts affiliations in brackets
-        items = re.split(r"[;|]" if re.search(r"[;|]", line) else r",| and | & ", line)
+        items = re.split(r"[;|]", line)
+        if len(items) == 1:
+            items = [name for part in re.split(r" and | & ", line) for name in _between_commas(part)]
     people = (item.get("author") or item if isinstance(item, dict) else item for item in items)
     names = (
         _first(person, ("name", "display_name")) if isinstance(person, dict) else person for person in people
     )
     return list(filter(None, map(_text, names)))
+
+
+def _between_commas(names: str) -> list[str]:
+    """`A. One, B. Two` is two people, and so is `One, Ann, van Two, B.`"""
+    pieces = list(filter(None, map(str.strip, names.split(","))))
+    pairs = [", ".join(pieces[i : i + 2]) for i in range(0, len(pieces), 2)]
+    return pairs if all(map(_SURNAME_FIRST.fullmatch, pairs)) else pieces
 
 
 def _abstract(record: Record) -> str:
@@ -144,7 +155,7 @@ def _items(value: Any) -> Sequence[Any] | None:
     """The items of a list, which may be written as text, as pandas puts it in a table. Otherwise None."""
     if isinstance(value, str) and value.startswith("[") and len(value) < 100_000:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            value = ast.literal_eval(value)
+            value = ast.literal_eval(_MISSING_COMMA.sub(",", value))
     return value if isinstance(value, list | tuple) else [value] if isinstance(value, dict) else None
 
 

@@ -112,7 +112,7 @@ class _Text:
                 self._add(tail)
 
     def _add(self, text: str) -> None:
-        if "\n" in text or "\t" in text:
+        if "\n" in text or "\t" in text or "\xa0" in text:
             text = _SPACE.sub(" ", text)
         if text[0] == " " and (not self.pieces or self.pieces[-1][-1] == " "):
             text = text.lstrip()

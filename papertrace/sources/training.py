@@ -32,7 +32,7 @@ def train_calibrated(
     if is_done(folder, manifest, overwrite):
         return open_run(folder)
     config.check()
-    with building(folder, manifest) as workspace:
+    with building(folder, manifest, overwrite) as workspace:
         examples, context = dataset.examples(config.labels), context_for(dataset, workspace)
         log_odds: dict[Example, np.ndarray] = {}
         for train, held_out in progress(k_fold(examples, FOLDS, config.seed), "cross-validating"):

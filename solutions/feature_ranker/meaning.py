@@ -23,7 +23,8 @@ PASSAGE_CHARACTERS, MAX_TOKENS = 1000, 256
 def meaning_features(papers: Sequence[Paper], embedder: "Embedder") -> list[dict[str, np.ndarray]]:
     """Each paper must have at least one reference."""
     texts = [[*_passages(paper), *(reference.title for reference in paper.references)] for paper in papers]
-    vectors = embedder.cached([text for own in texts for text in own])
+    embed = embedder.cached if len(papers) > 1 else embedder  # a reader's papers should not fill the cache
+    vectors = embed([text for own in texts for text in own])
     return [_contrasts(own) for own in np.split(vectors, np.cumsum(list(map(len, texts)))[:-1])]
 
 

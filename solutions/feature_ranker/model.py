@@ -97,7 +97,9 @@ class Model:
         if config.trees:
             import lightgbm
 
-            trees = lightgbm.Booster(model_str=(folder / "trees.txt").read_text("utf-8"))
+            if "end of parameters" not in (text := (folder / "trees.txt").read_text("utf-8")):
+                raise ValueError("trees.txt is cut short")  # LightGBM would abort the process
+            trees = lightgbm.Booster(model_str=text)
         embedder = _embedder((folder / "encoder").resolve(strict=True)) if config.encoder else None
         return cls(config, Linear(arrays["weights"], word_weights), trees, embedder)
 

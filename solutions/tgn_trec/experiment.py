@@ -59,7 +59,7 @@ def train_recommender(
     if is_done(folder, manifest, overwrite):
         note(f"{folder} is already trained with this graph and these settings; --overwrite trains it again")
         return open_run(folder)
-    with building(folder, manifest) as workspace:
+    with building(folder, manifest, overwrite) as workspace:
         experiment = Experiment(graph, config)
         stopwatch, split = Stopwatch(), experiment.split
         network = experiment.trained_network(config, workspace)
@@ -106,7 +106,7 @@ def compare_variants(
     if is_done(folder, manifest, overwrite):
         note(f"{folder} already holds this comparison; --overwrite runs it again")
         return open_run(folder)
-    with building(folder, manifest) as workspace:
+    with building(folder, manifest, overwrite) as workspace:
         experiment = Experiment(graph, config)
         rows = experiment.baseline_figures() if is_main_process() else {}
         for name in variants:

@@ -246,3 +246,7 @@ def test_ranges_count_toward_the_limit_on_citations(monkeypatch):
 def test_an_entry_within_an_entry_is_read_once():
     nested = "<biblStruct><note><listBibl>" * 50 + entry("inner") + "</listBibl></note></biblStruct>" * 50
     assert len(paper("", nested).references) == 1
+
+
+def test_a_no_break_space_is_a_space():
+    assert paper("In\xa0this\xa0 paper").paragraphs[0].text == "In this paper"

@@ -8,10 +8,13 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 from common.dataset import Dataset
+from common.errors import UserError
 from common.files import read_json, write_json
 from common.solution import BUILT_IN
+from common.training import load_model
 from papertrace.cli import main
 from papertrace.competition import make_submission, score, validate
+from solutions.feature_ranker.config import Config
 
 TRAIN = "paper_source_trace_train_ans.json"
 
@@ -154,3 +157,22 @@ def test_the_default_solution_needs_no_torch(data):
     )
     subprocess.run([sys.executable, "-c", program], check=True)
     assert Path("submissions/feature_ranker-test.json").is_file()
+
+
+def test_a_run_that_another_command_finishes_first_is_kept(data, monkeypatch):
+    def be_overtaken(config):
+        if config.seed == 1:
+            make_submission(trees=0, seed=2)
+
+    monkeypatch.setattr(Config, "check", be_overtaken)
+    with pytest.raises(UserError, match="just written"):
+        make_submission(trees=0, seed=1)
+    assert read_json(Path("runs/feature_ranker/run.json"))["config"]["seed"] == 2
+
+
+def test_trees_that_are_cut_short_are_reported(data):
+    make_submission(trees=9)
+    trees = Path("runs/feature_ranker/trees.txt")
+    trees.write_text(trees.read_text()[: trees.stat().st_size // 2])
+    with pytest.raises(UserError, match="is damaged"):
+        load_model(trees.parent)

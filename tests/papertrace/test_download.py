@@ -66,5 +66,7 @@ def test_a_copy_that_stops_halfway_leaves_no_part_of_a_file(url, sample, tmp_pat
         patch.setattr(shutil, "move", stop_in_the_test_list)
         download_data(data=str(tmp_path / "PST"), url=url)
     assert not {"train", "test"} & set(Dataset(tmp_path / "PST").splits)
+    (tmp_path / "PST/paper-xml/.test00.123.partial.xml").write_text("as a kill would leave it")
     folder = download_data(data=str(tmp_path / "PST"), url=url)
+    assert not list(folder.rglob(".*"))
     assert Dataset(folder).fingerprint("test") == Dataset(sample).fingerprint("test")

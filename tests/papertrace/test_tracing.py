@@ -138,3 +138,11 @@ def test_lineage_prints_draws_and_exports(sample, tmp_path, capsys):
 
 def test_every_name_of_the_python_api_resolves():
     assert all(getattr(papertrace, name).__name__ == name for name in papertrace.__all__)
+
+
+def test_workers_do_not_outlive_a_killed_command():
+    command = [sys.executable, "-m", "papertrace", "trace", *[str(EXAMPLE)] * 500, "--json", "--jobs", "2"]
+    tracing = subprocess.Popen(command, stdout=subprocess.PIPE)
+    assert tracing.stdout.readline()
+    tracing.kill()
+    tracing.communicate(timeout=60)  # it returns once no process holds the output open

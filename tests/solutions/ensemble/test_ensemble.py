@@ -6,6 +6,7 @@ import pytest
 from common.dataset import Dataset
 from common.errors import UserError
 from common.files import read_json
+from common.solution import Solution
 from common.training import load_model
 from papertrace.competition import make_submission
 
@@ -61,3 +62,11 @@ def test_seeds_are_averaged_and_a_trained_member_is_reused(data, capsys):
     )
     assert not np.allclose(first, second)
     np.testing.assert_allclose(np.diff(both), np.diff(first + second) / 2, atol=1e-6)
+
+
+def test_a_members_own_flags_are_refused_only_if_they_name_outside_code():
+    ensemble = Solution.find("ensemble")
+    assert ensemble.reconfigure({"members": ["cross_encoder:epochs=1"]}, {}).members
+    for member in ("cross_encoder:first-stage=./theirs", "ensemble:members=prone,./theirs"):
+        with pytest.raises(UserError, match=r"would execute the code in \./theirs"):
+            ensemble.reconfigure({"members": [member]}, {})

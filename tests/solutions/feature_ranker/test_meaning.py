@@ -1,5 +1,4 @@
 import shutil
-from types import SimpleNamespace
 
 import numpy as np
 
@@ -9,7 +8,13 @@ from papertrace.cli import main
 from solutions.feature_ranker.meaning import meaning_features
 
 TOPICS = ("graph", "kettle", "ferry")
-WORD_COUNTS = SimpleNamespace(cached=lambda texts: np.array([[t.count(w) for w in TOPICS] for t in texts]))
+
+
+def count_topics(texts):
+    return np.array([[text.count(topic) for topic in TOPICS] for text in texts])
+
+
+count_topics.cached = count_topics
 
 
 def paper(**sections):
@@ -25,13 +30,13 @@ def paper(**sections):
 
 def test_the_topic_that_every_title_shares_counts_for_little():
     """The abstract less the titles' mean is (2, 2, -1) / 3, and its products with them (4, 4, 1) / 3."""
-    [found] = meaning_features([paper()], WORD_COUNTS)
+    [found] = meaning_features([paper()], count_topics)
     np.testing.assert_allclose(np.log1p(found["meaning.like_abstract"]), [5, 5, 0])
 
 
 def test_each_passage_is_read_and_the_abstract_stands_in_for_a_missing_one():
     told = paper(introduction="On kettle kettle. In this paper ferry meets ferry.", conclusion="A kettle.")
-    bare, found = meaning_features([paper(), told], WORD_COUNTS)
+    bare, found = meaning_features([paper(), told], count_topics)
     assert found["meaning.like_aim"].argmax() == 2 and found["meaning.like_conclusion"].argmax() == 1
     for values in bare.values():
         np.testing.assert_array_equal(values, found["meaning.like_abstract"])
