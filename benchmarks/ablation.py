@@ -12,10 +12,12 @@ from common.console import table
 from common.dataset import Dataset
 from common.labels import Example, monogr_last, pool_look_alikes
 from common.listwise import Lists
+from common.neural.embedding import Embedder
+from common.neural_config import SENTENCE_ENCODER
 from common.significance import paired_p_value
 from common.splits import k_fold, time_split
 from common.validation import judge
-from solutions.feature_ranker import bag, counts, cues, entries, names, overlap
+from solutions.feature_ranker import bag, counts, cues, entries, meaning, names, overlap
 from solutions.feature_ranker.config import Config
 from solutions.feature_ranker.features import Features, features_of
 from solutions.feature_ranker.layout import Layout
@@ -47,16 +49,25 @@ def linear(kept: Sequence[str], words: bool = False, pool: bool = False) -> Scor
     return score
 
 
-def whole_model(train: Sequence[Example], held_out: Sequence[Example]) -> list[np.ndarray]:
-    return Model.fit(Config(), train, None).score([example.paper for example in held_out])
+def whole_model(config: Config) -> Scorer:
+    return lambda train, held_out: Model.fit(config, train, None).score([e.paper for e in held_out])
 
 
-def benchmark(*, data: str = "data/PST", repeats: int = 3) -> None:
+def meaning_cost(examples: Sequence[Example], encoder: str) -> str:
+    """Papers go one at a time, which keeps the cache out of it."""
+    embedder, start = Embedder(encoder, meaning.MAX_TOKENS), time.process_time()
+    for example in examples:
+        meaning.meaning_features([example.paper], embedder)
+    return f"{1000 * (time.process_time() - start) / len(examples):.0f}"
+
+
+def benchmark(*, data: str = "data/PST", repeats: int = 10, encoder: str = SENTENCE_ENCODER) -> None:
     """Add the parts one by one.
 
     Args:
         data: A folder in the competition's layout.
         repeats: How many times the five folds are dealt.
+        encoder: For the last row.
     """
     examples, _ = time_split(Dataset(data).examples(), 2020)
     layouts = [Layout(example.paper) for example in examples]
@@ -74,7 +85,8 @@ def benchmark(*, data: str = "data/PST", repeats: int = 3) -> None:
     steps += [
         ("+ hashed words", linear(kept, words=True), cost(bag.bag_of_words)),
         ("+ look-alike titles pool their odds", linear(kept, words=True, pool=True), ""),
-        ("+ trees", whole_model, ""),
+        ("+ trees", whole_model(Config()), ""),
+        ("+ meaning", whole_model(Config(encoder=encoder)), meaning_cost(examples[:50], encoder)),
     ]
     rows, before = [], None
     for name, scorer, milliseconds in steps:
@@ -86,11 +98,11 @@ def benchmark(*, data: str = "data/PST", repeats: int = 3) -> None:
                         judge(example, monogr_last(example.paper, scores), "official")[0]
                     )
         now = np.array([precisions[example] for example in examples])
-        gains = "" if before is None else ", ".join(f"{gain:+.3f}" for gain in (now - before).mean(axis=0))
+        won = "" if before is None else f"{((now - before).mean(axis=0) > 0).sum()} of {repeats}"
         p_value = "" if before is None else paired_p_value((now - before).mean(axis=1))
-        rows.append([name, float(now.mean()), gains, p_value, milliseconds])
+        rows.append([name, float(now.mean()), won, p_value, milliseconds])
         before = now
-    print(table(["part", "MAP", "gain on each deal", "paired p", "ms a paper"], rows))
+    print(table(["part", "MAP", "deals that gain", "paired p", "ms a paper"], rows))
     print(f"laying a paper out for them: {cost(lambda layout: Layout(layout.paper))} ms")
 
 

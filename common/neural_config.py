@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from common.dataset import Dataset
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"  # feature_ranker gains no more from mpnet
+BEST_QUICK_MEMBER = f"feature_ranker:encoder={SENTENCE_ENCODER}"
 
 
 @dataclass(frozen=True)

@@ -97,8 +97,9 @@ def neural(inputs: Inputs) -> Iterator[Row]:
     floor = floors.torch_lxml(inputs.data)
     flags = {
         "ncf_id": ("--epochs", 1),
-        **dict.fromkeys(("scibert", "ncf_scibert", "cross_encoder", "tgn_trec"), inputs.brief_training),
-        "ensemble": ("--encoder", inputs.encoder),
+        **dict.fromkeys(("scibert", "ncf_scibert", "tgn_trec"), inputs.brief_training),
+        "cross_encoder": (*inputs.brief_training, "--first-stage", "feature_ranker"),
+        "ensemble": ("--encoder", inputs.encoder, "--members", "feature_ranker,ncf_scibert:epochs=1"),
     }
     for name, own in flags.items():
         yield Row(f"`{name}/train.py`", process(_train(name), "--data", inputs.data, *own), floor)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from common.errors import UserError
 from common.members import Member
-from common.neural_config import SMALL_ENCODER, EncoderConfig
+from common.neural_config import BEST_QUICK_MEMBER, SMALL_ENCODER, EncoderConfig
 
 if TYPE_CHECKING:
     from common.dataset import Dataset
@@ -27,7 +27,7 @@ class Config(EncoderConfig):
     epochs: int = 2
     learning_rate: float = 3e-5
     max_length: int = 128
-    first_stage: str = "feature_ranker"
+    first_stage: str = BEST_QUICK_MEMBER
     candidates: int = 8
 
     def __post_init__(self) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 from common.errors import UserError
 from common.flags import require_positive
 from common.members import Member
+from common.neural_config import BEST_QUICK_MEMBER
 from common.solution import SolutionConfig
 
 if TYPE_CHECKING:
@@ -22,10 +23,10 @@ class Config(SolutionConfig):
     Args:
         members: Names or paths, with commas between. Give one its own flags as NAME:flag=value.
         seeds: Train each member with this many seeds, and average them.
-        encoder: For every member that takes one, in place of its own default.
+        encoder: For every member that takes one and does not name its own.
     """
 
-    members: tuple[str, ...] = ("feature_ranker", "cross_encoder")
+    members: tuple[str, ...] = (BEST_QUICK_MEMBER, "cross_encoder")
     seeds: int = 1
     encoder: str = ""
 

@@ -19,6 +19,8 @@ def run(request, sample, tiny_encoder, tmp_path_factory):
     runs, flags = tmp_path_factory.mktemp("runs"), []
     if request.param != "default":
         quick = {"encoder": tiny_encoder, "epochs": 1, "max_length": 48}
+        quick["first_stage"] = f"feature_ranker:trees=9:encoder={tiny_encoder}"
+        quick["members"] = "feature_ranker,cross_encoder:epochs=1:first_stage=feature_ranker"
         takes = field_types(Solution.find(request.param).config_type)
         flags = [f"--solution={request.param}", *(f"--{key}={quick[key]}" for key in quick.keys() & takes)]
     main(["train", f"--data={sample}", f"--runs={runs}", "--name=run", *flags])
