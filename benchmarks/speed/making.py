@@ -15,7 +15,7 @@ from string import ascii_lowercase, ascii_uppercase, digits, punctuation
 from typing import Any, TextIO
 
 _TITLE = re.compile(r"(<title\b[^>]*(?<!/)>)([^<]+)")
-_ENTRY_ID = re.compile(r'(?<=["#]b)\d+(?=")')
+_ID = re.compile(r'(?:xml:id="|target="#)[^"]+')
 _SHIFTS = [
     str.maketrans(
         ascii_lowercase + ascii_uppercase,
@@ -54,7 +54,7 @@ def tenfold_paper(path: Path, source: Path) -> None:
     text = source.read_text("utf-8")
     for tag in "body", "listBibl":
         start, end = text.index(f"<{tag}>") + len(f"<{tag}>"), text.index(f"</{tag}>")
-        copies = (_ENTRY_ID.sub(rf"\g<0>{copy}", _retitled(text[start:end], copy)) for copy in range(10))
+        copies = (_ID.sub(rf"\g<0>{copy}", _retitled(text[start:end], copy)) for copy in range(10))
         text = text[:start] + "".join(copies) + text[end:]
     path.write_text(text, "utf-8")
 

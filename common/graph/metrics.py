@@ -10,13 +10,14 @@ CUTOFFS = (10, 20, 50)
 
 def top(scores: np.ndarray, count: int) -> np.ndarray:
     """The indices of the `count` highest scores, best first. A tie goes to the later paper."""
-    among = np.arange(len(scores))
     if 0 < count < len(scores):
         # Any sample's count-th best is a floor for the answer, and spares partitioning all the scores.
         sample = scores[:: max(1, int((len(scores) / count) ** 0.5))]
         among = np.flatnonzero(scores >= np.partition(sample, -count)[-count])
         kept = scores[among]
         among = among[kept >= np.partition(kept, -count)[-count]]
+    else:
+        among = np.arange(len(scores))
     return among[np.argsort(scores[among], kind="stable")[::-1][:count]]
 
 

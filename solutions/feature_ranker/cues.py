@@ -40,7 +40,10 @@ def cue_features(layout: Layout) -> dict[str, np.ndarray]:
 
     def cues_in(word_spans: np.ndarray) -> np.ndarray:
         """A row a cue and a column a span: whether the span holds the cue."""
-        found = np.bitwise_or.reduceat(bits, word_spans.ravel())[::2] * (word_spans[:, 0] < word_spans[:, 1])
+        order = word_spans[:, 0].argsort()  # `reduceat` also reads from each span to the next
+        found = np.empty(len(order), np.uint64)
+        found[order] = np.bitwise_or.reduceat(bits, word_spans[order].ravel())[::2]
+        found *= word_spans[:, 0] < word_spans[:, 1]
         return (found >> np.arange(len(CUES), dtype=np.uint64)[:, None]) & 1 > 0
 
     lead_in = layout.words.within(layout.lead_in)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+import torch
 from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array, vstack
 from sklearn.feature_extraction import FeatureHasher
@@ -48,6 +49,14 @@ class Corpus:
     @cached_property
     def _postings(self) -> dict[str, csr_array]:
         return {name: getattr(self, name).T.tocsr() for name in _SPARSE}
+
+    @cached_property
+    def _half_text(self) -> torch.Tensor:
+        return torch.from_numpy(self.text).half()
+
+    def cosines(self, text: np.ndarray, horizon: int) -> np.ndarray:
+        """Of the first `horizon` papers with one text vector, to three digits. Reading memory is the cost."""
+        return (self._half_text[:horizon] @ torch.from_numpy(text).half()).float().numpy()
 
     def holders(self, field: str, terms: np.ndarray) -> csr_array:
         """A row for each of `terms`, with a column for each paper."""

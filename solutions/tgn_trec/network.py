@@ -174,14 +174,15 @@ class NetworkScorer:
     def __call__(self, text: np.ndarray, horizon: int) -> np.ndarray:
         """The scores of the first `horizon` papers, for one text vector or for each row of several."""
         queries = self.replay.network.queries(self.replay.tensor(np.atleast_2d(text)))
-        scores = queries @ self._embedded(horizon)[:horizon].T
+        scores = queries @ self._embedded(horizon)[:, :horizon]
         return scores.cpu().numpy().reshape(*text.shape[:-1], horizon)
 
     def _embedded(self, horizon: int) -> Tensor:
+        """A column for each paper, as torch multiplies a single query by that twice as fast."""
         timeline = self.replay.timeline
         if (closed := timeline.closed(horizon)) != self._period:
             self.replay.seek(closed)
             papers = np.arange([*timeline.ends, len(timeline.graph)][closed + 1])
             chunks = [self.replay.candidates(papers[i : i + _CHUNK]) for i in range(0, len(papers), _CHUNK)]
-            self._period, self._candidates = closed, torch.cat(chunks)
+            self._period, self._candidates = closed, torch.cat([chunk.T for chunk in chunks], dim=1)
         return self._candidates

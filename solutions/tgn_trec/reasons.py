@@ -18,8 +18,8 @@ class Explainer:
     def __init__(self, signals: Signals, question: Question, text: str, evidence: Evidence) -> None:
         self.graph, self.corpus = signals.graph, signals.corpus
         self.question, self.evidence = question, evidence
-        self.horizon = self.graph.horizon(question.day)
-        self.year_ago = self.graph.horizon(self.graph.year_before(self.horizon))
+        now = signals.standing(question.day)
+        self.horizon, self.year_ago = now.horizon, now.year_ago
         self.similar = evidence.similar[:_SIMILAR]
         self.words = word_names(text)
         self.cites_draft = np.zeros(len(self.graph), bool)

@@ -41,7 +41,7 @@ class Likeness(NamedTuple):
     def of(cls, query: Corpus, corpus: Corpus, now: Standing) -> Self:
         horizon = now.horizon
         words, meaning = corpus.matches("words", query.words), np.zeros(len(corpus.text), np.float32)
-        words[horizon:], meaning[:horizon] = 0, corpus.text[:horizon] @ query.text[0]
+        words[horizon:], meaning[:horizon] = 0, corpus.cosines(query.text[0], horizon)
         best_words, best_meaning = typical_best(words[:horizon]), typical_best(meaning[:horizon])
         words /= best_words
         meaning /= best_meaning

@@ -15,6 +15,7 @@ class Standing(NamedTuple):
     """Papers that are yet to come have no recency, so their citations count for nothing."""
 
     horizon: int
+    year_ago: int  # the horizon as it was then
     age: np.ndarray
     lengths: np.ndarray  # of the reference lists
     recency: dict[str, np.ndarray]
@@ -32,4 +33,5 @@ class Standing(NamedTuple):
         recency = {name: np.exp(np.maximum(-age / days, -30)) * exists for name, days in _MEMORIES.items()}
         citations = {name: graph.cited_by @ weights for name, weights in recency.items()}
         by_authors = authors @ (citations["year"] @ authors) / np.maximum(np.diff(authors.indptr), 1)
-        return cls(horizon, age, lengths, recency, citations, by_authors, (citations["ever"] + 3) ** -0.5)
+        year_ago, rarity = graph.horizon(graph.year_before(horizon)), (citations["ever"] + 3) ** -0.5
+        return cls(horizon, year_ago, age, lengths, recency, citations, by_authors, rarity)
