@@ -34,14 +34,15 @@ def recommender(run: Path, graph: Path) -> Iterator[Row]:
         list(map(json.loads, (graph / "whole/papers.jsonl").read_text().splitlines()))
         list(csv.reader((graph / "whole/citations.csv").read_text("utf-8").splitlines()))
 
-    copy = shutil.copytree(run, "copy")
+    copy = shutil.copytree(run, Path("copy"))
     loaded, floor = Recommender(copy), Floor("JSON", typical_call(parse))
     yield Row("`load_recommender()`", typical_call(lambda: papertrace.load_recommender(copy)), floor)
     embedder = Embedder.load(copy, MAX_LENGTH)
     encoding = Floor("the encoder", typical_call(lambda: embedder([TITLE])))
+    # The first query builds the indexes, so it is left out of the timing.
+    works = [{"title": r.title, "authors": r.authors, "date": r.date} for r in loaded.recommend(TITLE)]
     yield Row("`.recommend()`", typical_call(lambda: loaded.recommend(TITLE)), encoding)
     yield Row("`.trending()`", typical_call(loaded.trending), floor)
-    works = [{"title": r.title, "authors": r.authors, "date": r.date} for r in loaded.recommend(TITLE)]
     with _serving(create_app(papertrace.Tracer(), loaded)) as portal, _serving(_empty_app()) as empty:
         for path, body in ("/api/recommend", {"title": TITLE}), ("/api/bibtex", works):
             nothing = Floor("empty route", empty("POST", "/", json=body))
