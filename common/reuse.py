@@ -12,7 +12,7 @@ from common.training import load_model, predict
 
 def summary(folder: Path) -> str:
     manifest = open_run(folder)
-    shown = {key: manifest.config.get(key, "") for key in ("encoder", "epochs", "seed")}
+    shown = {key: manifest.config.get(key, "") for key in ("members", "encoder", "epochs", "seed")}
     settings = [f"{key} {value}" for key, value in shown.items() if value != ""]
     return f"{folder} ({', '.join([manifest.solution, *settings])})"
 
