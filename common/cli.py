@@ -10,6 +10,7 @@ import os
 import re
 import signal
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from inspect import Parameter
@@ -40,7 +41,8 @@ def run(
     words = list(sys.argv[1:] if argv is None else argv)
     name = name or Path(sys.argv[0]).name
     signature = _signature(command, config_type)
-    if process_count() == 1:  # one of several may be waiting in C for a peer, where no handler runs
+    # One process of several may be waiting in C for a peer, where no handler runs.
+    if process_count() == 1 and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, partial(_stop, os.getpid()))
     try:
         if {"-h", "--help"} & set(words):
