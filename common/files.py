@@ -4,6 +4,7 @@ import errno
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -42,6 +43,13 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def remove_partials(folder: Path) -> None:
+    """Delete what `replacing` left in killed jobs. The caller must hold the folder's lock."""
+    for path in folder.rglob(".*.partial*"):
+        if re.fullmatch(r"\..+\.\d+\.partial(\.[^.]+)?", path.name):
+            path.unlink()
 
 
 def flush(path: Path) -> None:

@@ -19,7 +19,7 @@ import orjson
 
 from common.console import is_main_process
 from common.errors import UserError
-from common.files import flush, needing_room, read_json, write_json
+from common.files import flush, needing_room, read_json, remove_partials, write_json
 from common.flags import field_types
 
 FORMAT_VERSION = 1
@@ -153,8 +153,7 @@ def _tidy(folder: Path) -> None:
     """Delete all but the whole checkpoints from this run's workspaces, even those of killed jobs."""
     for root in folder.parent.glob(glob.escape(_beside(folder, "").name) + "[0-9a-f]" * 12):
         shutil.rmtree(root / "output", ignore_errors=True)
-        for partial in root.rglob(".*.partial*"):
-            partial.unlink()
+        remove_partials(root)
         if not any(path.is_file() for path in root.rglob("*")):
             shutil.rmtree(root)
 

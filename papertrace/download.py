@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from common.archives import files_in, name_of, unpacking
 from common.console import note, progress
 from common.errors import UserError
-from common.files import fingerprint, needing_room, replacing
+from common.files import fingerprint, needing_room, remove_partials, replacing
 from common.runs import locked
 
 OFFICIAL_URL = "https://open-data-set.oss-cn-beijing.aliyuncs.com/oag-benchmark/kddcup-2024/PST/"
@@ -73,8 +73,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 def _move_in(unpacked: Path, folder: Path) -> None:
     from common.dataset import LISTS
 
-    for partial in folder.rglob(".*.[0-9]*.partial.*"):  # left by a download that was killed here
-        partial.unlink()
+    remove_partials(folder)
     # The train file goes last, so that nothing is ever trained on part of the data.
     files = [*unpacked.glob("*/*.xml"), *unpacked.glob("*.json")]
     changed = []

@@ -48,7 +48,7 @@ class Model:
 
     @classmethod
     def fit(cls, config: Config, examples: Sequence[Example], context: Context) -> Self:
-        embedder = _embedder(config.encoder) if config.encoder else None
+        embedder = _embedder_type()(config.encoder, MAX_TOKENS) if config.encoder else None
         papers = _features([example.paper for example in examples], embedder)
         lists = Lists.of(examples, config.labels)
         trees = None
@@ -100,14 +100,14 @@ class Model:
             if "end of parameters" not in (text := (folder / "trees.txt").read_text("utf-8")):
                 raise ValueError("trees.txt is cut short")  # LightGBM would abort the process
             trees = lightgbm.Booster(model_str=text)
-        embedder = _embedder((folder / "encoder").resolve(strict=True)) if config.encoder else None
+        embedder = _embedder_type().load(folder, MAX_TOKENS) if config.encoder else None
         return cls(config, Linear(arrays["weights"], word_weights), trees, embedder)
 
 
-def _embedder(encoder: str | Path) -> "Embedder":
-    from common.neural.embedding import Embedder
+def _embedder_type() -> "type[Embedder]":
+    from common.neural.embedding import Embedder  # it needs torch, which a plain install lacks
 
-    return Embedder(encoder, MAX_TOKENS)
+    return Embedder
 
 
 def _features(papers: Sequence[Paper], embedder: "Embedder | None") -> list[Features]:

@@ -110,6 +110,7 @@ def test_a_bad_table_is_explained(tmp_path, files, message):
 
 def test_lines_of_authors():
     assert author_names("A. One (Paris, France), B. Two, and C. Three") == ["A. One", "B. Two", "C. Three"]
+    assert author_names("One, A.; Two, B.") == ["One, A.", "Two, B."]
     assert author_names("A.One, Bo Two") == ["A.One", "Bo Two"]
     for between in ("; ", " and ", ", ", ", & "):
         assert author_names(f"One, Ann{between}van Two, B.-C.") == ["One, Ann", "van Two, B.-C."]
